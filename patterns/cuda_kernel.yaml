@@ -27,16 +27,18 @@ signatures:
     hypothesis:
       - '{{who}} indexed past the end of a tensor on the GPU.'
       - 'The dimension has {{size}} entries.'
-      - 'Usually a token id is beyond the embedding table, or a sequence is longer than the position table.'
+      - 'Usually a token id is beyond the embedding table, a label is beyond the number of classes, or a sequence is longer than the position table.'
     fixes:
+      - check-class-labels
       - resize-embeddings
       - check-indices
       - summary: Truncate inputs to the model's maximum length
         snippet: tokenizer(text, truncation=True, max_length=model.config.max_position_embeddings)
         only_if: ['frames~/transformers(?:_modules)?/']
-      - summary: If it works on one GPU, copies between GPUs may be corrupt. Disable PCIe ACS and the IOMMU, or load without device_map="auto"
-        only_if: ['frames~accelerate/hooks\.py|data_parallel\.py']
+        unless: [frames~/vllm/]
+      - corrupt-peer-copies
       - swap-the-kernel
+      - upgrade-library
       - blocking-launches
     references: [*hf-model, &cuda-errors pytorch/pytorch:c10/cuda/CUDAMiscFunctions.cpp]
     matches:
@@ -60,6 +62,12 @@ signatures:
     fixes:
       - summary: BCELoss got a value outside 0 to 1, or NaN. Use BCEWithLogitsLoss on the raw outputs, scale the targets, and lower the learning rate if the model diverged
         only_if: ['condition~(?:input|target)_val']
+      - summary: masked_scatter has more places to fill than values. In a multimodal model, make the placeholder tokens match the images, with the model's own processor and no truncation
+        only_if: [condition~totalElements <= srcSize]
+        reference: https://github.com/huggingface/transformers/pull/33608
+      - &nan-logits
+        summary: In sampling it means NaN logits. Run the model in bf16 or fp32, not fp16, and check the weights for NaN
+        only_if: ['trace~:_?sample\s*\Z|MultinomialKernel|_assert_async_cuda_kernel']
       - summary: Check that call's inputs against the condition. A NaN fails every range check, and comes from fp16 overflow or too high a learning rate
       - blocking-launches
     references: [*cuda-errors]
@@ -78,12 +86,12 @@ signatures:
       - '{{who}} failed an assertion inside a GPU kernel. An index or label out of range is the usual reason.'
       - 'Kernels run asynchronously, so the traceback may point at a later call.'
     fixes:
+      - *nan-logits
+      - check-class-labels
       - resize-embeddings
       - check-indices
-      - summary: In sampling it means NaN logits. Run the model in bf16 or fp32, not fp16
-        only_if: [phase=generation]
-      - blocking-launches
       - swap-the-kernel
+      - blocking-launches
     references: [*cuda-errors, *hf-model]
     matches:
       - 'RuntimeError: CUDA error: device-side assert triggered'
@@ -102,14 +110,21 @@ signatures:
     unless: ['Xid \(|Search for `|Warning: ']
     hypothesis:
       - '{{who}} ran a GPU kernel that accessed invalid memory, or ran an illegal instruction.'
+      - 'The usual causes are a bug in a fused or custom kernel, an index out of range, and a tensor that is too large.'
       - 'Kernels run asynchronously, so the traceback may point at a later call, often a collective.'
     fixes:
       - swap-the-kernel
-      - smaller-kernel-inputs
+      - check-class-labels
       - summary: Put every input of a custom kernel on this rank's GPU, contiguous, and select that GPU first
         snippet: torch.cuda.set_device(int(os.environ["LOCAL_RANK"]))
+        only_if: ['frames~/(?:flashinfer|triton|mamba_ssm|causal_conv1d|ops)/\S*\s*\Z']
         unless: [steps_done, framework=jax|tensorflow|vllm|sglang|verl]
+        reference: https://github.com/flashinfer-ai/flashinfer/issues/349
+      - smaller-kernel-inputs
       - upgrade-library
+      - summary: Check the failing call's inputs. Indices and labels must be in range, and tensors contiguous and on the GPU that this rank selected
+        snippet: torch.cuda.set_device(int(os.environ["LOCAL_RANK"]))
+        unless: [library, framework=jax|tensorflow|vllm|sglang|verl]
       - blocking-launches
       - summary: Turn off custom and fused kernels one at a time, and upgrade PyTorch and the library whose kernel it is
       - suspect-the-gpu
@@ -154,15 +169,43 @@ signatures:
     hypothesis:
       - '{{who}} ran an NPU operator that accessed invalid memory. An index out of range is the usual reason.'
     fixes: &npu-fixes
+      - resize-embeddings
+      - summary: Check that token ids, labels and other indices are in range, and that no input is empty
+      - summary: Upgrade CANN, its kernels package and torch_npu together, since the fault may be in the operator
       - summary: Make the error appear at the operator that caused it
         snippet: export ASCEND_LAUNCH_BLOCKING=1
-      - summary: Check that operator's indices, shapes and types
     action: investigate
     references: [&npu-blocking Ascend/pytorch:torch_npu/npu/utils.py]
     matches:
       - 'errcode:(0x200000, 0, 0) errorStr: The write address of the MTE instruction is out of range.'
     near_misses:
       - 'profiler: MTE instruction ratio 0.41'
+
+  - id: npu-operator-not-loaded
+    category: environment
+    title: CANN could not load an operator
+    triggers: [does not has any binary, Parse dynamic kernel config fail, 'code is 561103', 'errno:561000', AclSetCompileopt]
+    patterns:
+      - 'Op (?P<operator>\w+) does not has any binary|Parse dynamic kernel config fail|launch failed for (?P<operator>\w+), errno:561000'
+      - 'call (?P<operator>aclnn\w+) failed, error code is 561103'
+      - 'AclSetCompileopt\(.{0,120}error code is 500001'
+    unless: ['Warning: ']
+    hypothesis:
+      - '{{who}} could not set up an Ascend operator. Usually CANN or its kernels package is incomplete, or is for another chip or version.'
+      - 'The operator was {{operator}}.'
+    fixes:
+      - matching-cann
+      - summary: If the lines below the error name a Python module, install it. CANN's compiler imports it
+        only_if: [text~AclSetCompileopt]
+      - summary: If other operators run, check this one's dtype and shapes
+        unless: [text~AclSetCompileopt]
+    references: [Ascend/pytorch:docs/zh/user_guide/troubleshooting/troubleshooting_cases/initialization_error.md]
+    matches:
+      - 'RuntimeError: NPU function error: call aclnnMul failed, error code is 561103'
+      - '        Op Add does not has any binary.'
+      - 'RuntimeError: NPU function error: AclSetCompileopt(ACL_PRECISION_MODE, mode), error code is 500001'
+    near_misses:
+      - 'RuntimeError: NPU function error: call aclnnMul failed, error code is 161002'
 
   - id: npu-kernel-failed
     title: A kernel failed on an Ascend NPU
@@ -292,6 +335,7 @@ signatures:
       - 'It needs {{required}} of {{resource}}, and the limit is {{limit}}.'
     fixes:
       - summary: Lower the kernel's block sizes (BLOCK_M, BLOCK_N) or num_stages, or choose another attention or MoE backend
+      - summary: The kernel belongs to {{library}}. Upgrade it, since newer releases tune their blocks for more GPUs
       - summary: Run in bf16 or fp16, since float32 blocks take twice the shared memory
         unless: [precision=bf16|fp16]
       - swap-the-kernel
@@ -311,6 +355,7 @@ signatures:
     fixes:
       - swap-the-kernel
       - summary: Turn CUDA graphs off (in vLLM, enforce_eager) to confirm it, then move .item(), .cpu() and data-dependent shapes out of the captured code
+      - upgrade-library
     references: [vllm-project/vllm:vllm/engine/arg_utils.py]
     matches:
       - 'RuntimeError: CUDA error: operation not permitted when stream is capturing'
@@ -322,26 +367,33 @@ signatures:
     strength: weak
     triggers: [BLAS_STATUS_, blas error, blasLt ran into, launch failed, cublas runtime error, rocblas_status_]
     patterns:
+      - '\b(?P<refused>(?:CU|HIP)BLAS_STATUS_(?:INVALID_VALUE|NOT_SUPPORTED))'
       - '\b(?P<status>(?:CU|HIP)BLAS_STATUS_(?!SUCCESS|ALLOC_FAILED|ARCH_MISMATCH)[A-Z_]+|rocblas_status_(?:internal_error|invalid_\w+))'
       - '(?i)cuBLAS Error: |cublas runtime error|cublasLt ran into an error|Blas \w{4,20} launch failed'
     unless: ['Warning: |Will attempt to recover']
     hypothesis:
       - '{{who}} got an error from a matrix multiplication.'
-      - 'The status was {{status}}.'
-      - 'cuBLAS is often only the first to notice that an earlier kernel failed, or that the GPU is full.'
+      - '{{refused}} usually comes from mismatched libraries, a dtype that this GPU lacks, or wrong shapes.'
+      - '{{status}} usually comes from a full GPU, an earlier index out of range, or mismatched libraries.'
     fixes:
       - summary: Have PyTorch use hipBLAS in place of hipBLASLt, or upgrade PyTorch
         snippet: export TORCH_BLAS_PREFER_HIPBLASLT=0
         only_if: [text~hipblasLt]
         reference: https://github.com/ROCm/hipBLASLt/issues/1243
+      - &no-bf16
+        summary: On a GPU older than Ampere, such as a V100 or T4, use fp16 or fp32. It has no bf16
+        only_if: [text~16BF, refused~NOT_SUPPORTED]
+        unless: ['gpu_model~^[ABHL]\d|RTX ?[345A]', steps_done]
+        reference: https://github.com/IDEA-CCNL/Fengshenbang-LM/issues/301
+      - libraries-first
+      - <<: *no-bf16
+        only_if: [text~16BF, refused]
       - swap-the-kernel
       - jax-leave-room
-      - summary: Use fp16 or fp32. GPUs before Ampere have no bf16
-        only_if: [text~16BF, status~NOT_SUPPORTED]
       - summary: Check that call's shapes, make its inputs contiguous, and try it in float32 without autocast
-        only_if: [status~INVALID_VALUE|NOT_SUPPORTED]
+        only_if: [refused]
       - summary: Lower the batch size in case the GPU is out of memory. If it is not, check token ids against the vocabulary size and the layer's input shape; on the CPU the error is clear
-        unless: [status~INVALID_VALUE|NOT_SUPPORTED]
+        unless: [refused]
       - matching-libraries
       - resize-embeddings
       - blocking-launches
@@ -369,16 +421,20 @@ signatures:
     hypothesis:
       - '{{who}} got an error from cuDNN.'
       - 'The status was {{status}}.'
-      - 'A nearly full GPU, an earlier kernel that failed, or a mismatched cuDNN can each cause it.'
+      - 'The usual causes are a nearly full GPU, a cuDNN or CUDA version that does not match, and an earlier kernel that failed.'
     fixes:
       - swap-the-kernel
       - jax-leave-room
       - summary: Keep MIOpen's database and cache on each node's local disk, and clear the old ones
         snippet: export MIOPEN_USER_DB_PATH=/tmp/miopen-$USER MIOPEN_CUSTOM_CACHE_DIR=/tmp/miopen-$USER
         only_if: [text~miopen]
+      - libraries-first
+      - summary: Make that layer's input contiguous, and split it if the batch or the tensor is very large
+        snippet: x = x.contiguous()
+        only_if: [text~non-contiguous input]
       - summary: Lower the batch size, and free the GPU of other processes. This is often how cuDNN reports that it is out of memory
       - matching-libraries
-      - summary: Make the input contiguous, or run without cuDNN (slower), which often gives a clearer error
+      - summary: Run without cuDNN (slower), which often gives a clearer error
         snippet: torch.backends.cudnn.enabled = False
         unless: [framework=jax|tensorflow|paddle]
       - blocking-launches
@@ -539,6 +595,10 @@ signatures:
     fixes:
       - swap-the-kernel
       - summary: Check that operation's input for empty or huge tensors, and rebuild its extension for this GPU
+        unless: [&ascend text~call acl]
+      - summary: Check the operator's dtype and shapes against the lines below the error. If they are right, upgrade CANN, its kernels package and torch_npu together
+        only_if: [*ascend]
+      - upgrade-library
       - blocking-launches
     action: investigate
     matches:

@@ -22,6 +22,7 @@ signatures:
       - summary: The checkpoint was saved from a GPU that this machine lacks. Load it to the CPU
         snippet: torch.load(path, map_location="cpu")
         only_if: [text~deserialize]
+      - gpus-under-ray
       - one-process-a-gpu
       - own-gpu
       - summary: Set CUDA_VISIBLE_DEVICES before the process starts, not after importing torch
@@ -55,6 +56,10 @@ signatures:
       - 'Two ranks of one NCCL group selected the same GPU, which NCCL refuses.'
       - 'Ranks {{first}} and {{second}} of that group are both on the device at {{bus}}.'
     fixes:
+      - separate-server-gpus
+      - summary: Start no more processes on each node than it has GPUs in CUDA_VISIBLE_DEVICES. {{library}} selects each one's GPU itself
+        only_if: [library=transformers|accelerate|trl|llamafactory|ms-swift|axolotl|lightning]
+        unless: [framework=ray|vllm]
       - own-gpu
       - one-process-a-gpu
     references: [NVIDIA/nccl:src/init.cc, *torchrun, *sbatch]
@@ -91,46 +96,9 @@ signatures:
     hypothesis:
       - '{{who}} combined tensors that are on different devices.'
       - 'One is on {{one}} and another on {{other}}.'
+      - 'The call was made inside {{library}}.'
     fixes:
-      - jax-cures
-      - summary: The optimizer state is on another device. Move the model first, then create the optimizer and call its load_state_dict
-        only_if: ['trace~/torch/optim/\S*\s*\Z|_foreach_utils|Tensors of the same index']
-        reference: https://github.com/rasbt/LLMs-from-scratch/issues/232
-      - summary: DeepSpeed's CPU offload needs its own optimizer (DeepSpeedCPUAdam), and a DeepSpeed as new as PyTorch and transformers. Upgrade DeepSpeed
-        only_if: ['frames~/deepspeed/runtime/zero/\S*\s*\Z']
-      - summary: Keep the whole model on one device for each process. Do not load with device_map="auto" under DDP, DeepSpeed or FSDP
-        snippet: 'from_pretrained(name, device_map={"": int(os.environ.get("LOCAL_RANK", 0))})'
-        only_if: [&two-gpus 'text~cuda:\d.*cuda:\d']
-        unless: [backend=data_parallel]
-      - summary: DataParallel copies only parameters and buffers to each GPU. Use one GPU, or DistributedDataParallel under torchrun
-        snippet: export CUDA_VISIBLE_DEVICES=0
-        only_if: [backend=data_parallel]
-      - summary: Some weights were never loaded, or were offloaded because the model does not fit. Load without device_map and low_cpu_mem_usage, or free GPU memory
-        only_if: ['text~(?:device|and|,) meta\b']
-      - summary: Move the model to the first of its device_ids before wrapping it
-        snippet: model = torch.nn.DataParallel(model.to("cuda:0"))
-        only_if: [text~must have its parameters]
-      - summary: Move the tensor to the CPU first
-        snippet: tensor.detach().cpu().numpy()
-        only_if: [&numpy text~to numpy]
-      - summary: Do not make CUDA the default tensor type, or give the DataLoader a generator on that device
-        snippet: DataLoader(..., generator=torch.Generator(device="cuda"))
-        only_if: [text~for generator]
-      - summary: Return CPU tensors from the dataset, or turn pinning off
-        snippet: DataLoader(..., pin_memory=False)  # dataloader_pin_memory in TrainingArguments
-        only_if: [text~cannot pin]
-      - summary: Move the index to the device of the tensor that it indexes, which PyTorch requires from 1.13
-        snippet: values[index.to(values.device)]
-        only_if: [text~indices should be]
-      - summary: Move the inputs, and any tensor made along the way, to the model's device. Never write cuda:0 in code that every rank runs
-        snippet: mask = mask.to(hidden.device)
-        unless: [*numpy, text~Received incompatible devices]
-      - upgrade-library
-      - summary: Move the model to its device after adding layers. It moves only what is registered, so use nn.ModuleList and register_buffer
-        snippet: model.to(device)
-        unless: [*numpy, *two-gpus, text~Received incompatible devices]
-      - summary: In Lightning, make new tensors with device=self.device
-        frameworks: [lightning]
+      - same-device
     references: [pytorch/pytorch:torch/nn/modules/module.py, &accelerate huggingface/accelerate:src/accelerate/accelerator.py]
     matches:
       - 'RuntimeError: Expected all tensors to be on the same device, but found at least two devices, cuda:3 and cpu!'
@@ -153,10 +121,7 @@ signatures:
     hypothesis:
       - "{{who}} passed a tensor that is not on its GPU to a collective or kernel that needs one there."
     fixes:
-      - summary: Move the tensor to this rank's GPU first
-        snippet: tensor = tensor.to(torch.cuda.current_device())
-      - summary: For collectives on CPU tensors, as with offloading, add gloo to the group
-        snippet: torch.distributed.init_process_group("cpu:gloo,cuda:nccl")
+      - tensor-to-gpu
     references: [pytorch/pytorch:torch/distributed/distributed_c10d.py]
     matches:
       - 'RuntimeError: No backend type associated with device type cpu'
@@ -226,10 +191,14 @@ signatures:
         frameworks: [torchforge]
       - summary: 'verl: make trainer.n_gpus_per_node × trainer.nnodes match what `ray status` shows'
         frameworks: [verl]
+      - summary: If the machines do have the GPUs, Ray does not. Check that every node has joined, that the job connects to that cluster (RAY_ADDRESS), and that no earlier job holds them
+        snippet: ray status
+        frameworks: [ray]
       - summary: "ChatLearn: lower each model's num_gpu, or share GPUs through runtime_args.colocation"
         frameworks: [chatlearn]
       - summary: 'vLLM: make --tensor-parallel-size × --pipeline-parallel-size no more than the number of GPUs'
         frameworks: [vllm]
+        unless: [framework=verl|torchforge|chatlearn]
       - *anemoi-gpus
       - *hub-gpus
       - summary: 'Lightning: use whatever is visible'
@@ -272,6 +241,9 @@ signatures:
       - summary: Compare the demand with the cluster. Check that every node has joined, and that no earlier job holds GPUs
         snippet: ray status
       - summary: Lower the GPUs or CPUs of each worker to what one node has
+      - summary: If Ray detected too few GPUs or CPUs, tell it how many the node has
+        snippet: ray start --num-gpus N --num-cpus M ...  # or ray.init(num_gpus=N)
+        reference: https://github.com/Replicable-MARL/MARLlib/pull/172
     references: [ray-project/ray:python/ray/autoscaler/_private/autoscaler.py, volcengine/verl:verl/single_controller/ray/base.py]
     matches:
       - "(autoscaler +12s) Error: No available node types can fulfill resource request {'GPU': 8.0, 'CPU': 8.0}. Add suitable node types to this cluster to resolve this issue."
@@ -362,7 +334,7 @@ signatures:
     unless: ['(?i)Warning\b|\bINFO\b|failed call to cuInit|falling back|(?:using|running on|defaulting to) (?:the )?CPU']
     hypothesis:
       - '{{who}} found no GPU.'
-      - 'The job was given none, CUDA_VISIBLE_DEVICES hides them, or the container was started without them.'
+      - 'CUDA_VISIBLE_DEVICES hides them, the job or container was given none, or the installed build does not suit the driver.'
     fixes:
       - summary: To use the checkpoint without a GPU, load it to the CPU
         snippet: torch.load(path, map_location="cpu")
@@ -411,7 +383,7 @@ signatures:
     unless: ['Warning: |Error 80[34]:']
     hypothesis:
       - '{{who}} could not open the devices of this machine at all.'
-      - 'The container may have lost its access to them, or a driver service is not running.'
+      - 'The driver is in a bad state, one of its services is not running, or the container has lost its access.'
     fixes:
       - summary: Error 802 means that Fabric Manager is not running. Install the version that matches the driver, and start it
         snippet: sudo systemctl restart nvidia-fabricmanager
@@ -443,13 +415,14 @@ signatures:
     hypothesis:
       - '{{who}} could not open the device. Another process holds it in exclusive mode, or it needs a reset.'
     fixes:
-      - own-gpu
       - summary: See which processes hold the GPU and kill them. If its compute mode is exclusive, set the default one with `nvidia-smi -c 0`
         snippet: nvidia-smi -q -d COMPUTE,PIDS
         unless: [&tpu text~TPU|/dev/]
       - summary: Kill the process that holds the TPU, and remove its lock
-        snippet: sudo lsof -w /dev/accel* /dev/vfio/*; sudo rm /tmp/libtpu_lockfile
+        snippet: sudo lsof -w /dev/accel* /dev/vfio/*; sudo rm -f /tmp/libtpu_lockfile
         only_if: [*tpu]
+        reference: https://github.com/AI-Hypercomputer/maxtext/blob/main/tools/orchestration/multihost_runner.py
+      - own-gpu
       - suspect-the-gpu
     matches:
       - 'RuntimeError: CUDA error: CUDA-capable device(s) is/are busy or unavailable'
@@ -473,10 +446,18 @@ signatures:
         frameworks: [vllm]
       - summary: In a notebook, restart the kernel and do not touch CUDA before the workers start. Move imports that use it, and the model, into the training function, or run a script
         only_if: [trace~notebook_launcher|already initialized]
+      - summary: Map without num_proc, or start its workers with spawn. datasets uses the multiprocess package, which torch's setting does not reach
+        snippet: import multiprocess; multiprocess.set_start_method("spawn")
+        only_if: [&mapping 'frames~/datasets/(?:arrow_dataset\.py:_?(?:map|filter)|utils/py_utils\.py:iflatmap)']
+        reference: https://github.com/huggingface/datasets/issues/6435
       - summary: Keep the dataset and collate function on the CPU, and move batches in the training loop. Or load with num_workers=0
-        unless: [trace~/vllm/|notebook_launcher|already initialized]
+        unless: [trace~/vllm/|notebook_launcher|already initialized, *mapping]
       - summary: Start workers with spawn
         snippet: torch.multiprocessing.set_start_method("spawn")
+        unless: [*mapping]
+      - summary: If nothing forks, the driver could not start. Check nvidia-smi on that machine, and Fabric Manager if it has NVSwitches
+        only_if: [text~initialization error]
+        unless: [phase=data loading, steps_done]
     references: [pytorch/pytorch:torch/cuda/__init__.py, vllm-project/vllm:vllm/envs.py]
     matches:
       - "RuntimeError: Cannot re-initialize CUDA in forked subprocess. To use CUDA with multiprocessing, you must use the 'spawn' start method"
@@ -510,7 +491,7 @@ signatures:
       - summary: Use the newer IPC mode. Some images force the legacy one
         snippet: export HSA_ENABLE_IPC_MODE_LEGACY=0
         reference: https://github.com/ROCm/rocm-systems/issues/2209
-      - summary: without-p2p
+      - without-p2p
     references:
       - ROCm/ROCR-Runtime:runtime/hsa-runtime/core/util/flag.h
     matches:
@@ -637,8 +618,11 @@ signatures:
     hypothesis:
       - '{{who}} expected more GPUs than it sees, or a tensor on another device.'
     fixes:
-      - summary: Check what this process sees, on the node where it failed
-        snippet: python -c 'import torch; print(torch.cuda.device_count())'
+      - summary: Move the model and that input to the same GPU
+        only_if: [&placed 'text~\.is_cuda|\.device\b']
+      - summary: Ask for no more GPUs than the process sees. If it sees none, check CUDA_VISIBLE_DEVICES, and install a GPU build of PyTorch that the driver supports
+        snippet: python -c 'import torch; print(torch.__version__, torch.cuda.device_count())'
+        unless: [*placed]
     matches:
       - |
         Traceback (most recent call last):

@@ -16,6 +16,9 @@ signatures:
       - &exclude
         summary: Restart the job without this machine
         snippet: sbatch --exclude={{node_names}} job.sbatch
+      - &elsewhere
+        summary: Restart the job on another machine or GPU
+        unless: [hosts]
       - &resume
         summary: Resume from {{checkpoint}}
       - &check-memory
@@ -43,7 +46,7 @@ signatures:
     hypothesis:
       - 'The driver reported an uncorrectable error in GPU memory. The hardware is at fault, not the training code.'
       - &which-gpu 'It logged Xid {{xid}} for the GPU at {{pci}}.'
-    fixes: [*exclude, *resume, *check-memory]
+    fixes: [*exclude, *elsewhere, *resume, *check-memory]
     action: drain_node
     references: *xid-references
     matches:
@@ -86,6 +89,7 @@ signatures:
       - *which-gpu
     fixes:
       - *exclude
+      - *elsewhere
       - *resume
       - &report
         summary: Drain the machine, and send the vendor a report
@@ -111,6 +115,7 @@ signatures:
       - 'It is the GPU at {{pci}}.'
     fixes:
       - *exclude
+      - *elsewhere
       - *resume
       - &reboot
         summary: Drain and reboot the machine. If it happens again, have the GPU, its power and its cooling checked
@@ -135,7 +140,7 @@ signatures:
     hypothesis:
       - '{{who}} found that a GPU had stopped responding to the driver.'
       - 'It is the GPU at {{pci}}.'
-    fixes: [*exclude, *resume, *reboot]
+    fixes: [*exclude, *elsewhere, *resume, *reboot]
     action: drain_node
     references: *xid-references
     matches:
@@ -157,6 +162,7 @@ signatures:
       - *which-gpu
     fixes:
       - *exclude
+      - *elsewhere
       - *resume
       - &check-links
         summary: Drain the machine, read its link error counters, and reset its GPUs
@@ -177,7 +183,7 @@ signatures:
       - 'uncorrectable NVLink error detected|CUDA_ERROR_NVLINK_UNCORRECTABLE|cudaErrorNvlinkUncorrectable'
     hypothesis:
       - '{{who}} hit an uncorrectable error on an NVLink. The fault may be in this GPU, its peer or the switch between them.'
-    fixes: [*exclude, *resume, *check-links]
+    fixes: [*exclude, *elsewhere, *resume, *check-links]
     action: drain_node
     references: *xid-references
     matches:
@@ -196,6 +202,8 @@ signatures:
       - &read-xids
         summary: Look for Xid lines in that machine's kernel log, and analyse it together with this log
         snippet: dmesg -T | grep -E 'S?Xid'
+      - summary: If no other rank failed first, restart from the last checkpoint, and have that machine's NVLinks and switches checked
+        snippet: nvidia-smi nvlink --errorcounters
       - summary: If it recurs on the same machine, exclude that machine
         snippet: sbatch --exclude={{node_names}} job.sbatch
       - *resume
@@ -219,6 +227,7 @@ signatures:
       - *which-gpu
     fixes:
       - *exclude
+      - *elsewhere
       - *resume
       - summary: Drain the machine, then reset the GPU or reboot. If it recurs, update the driver and tell the vendor
         snippet: sudo nvidia-smi --gpu-reset
@@ -262,6 +271,7 @@ signatures:
       - *which-gpu
     fixes:
       - *exclude
+      - *elsewhere
       - summary: Drain the machine, and have the GPU's power cables checked
     action: drain_node
     references: *xid-references
@@ -279,7 +289,7 @@ signatures:
     hypothesis:
       - 'A health monitor saw a GPU report an error that points to its hardware or firmware.'
       - 'The error was Xid {{xid}}.'
-    fixes: [*exclude, *resume, *read-xids]
+    fixes: [*exclude, *elsewhere, *resume, *read-xids]
     action: drain_node
     references: *xid-references
     matches:
@@ -297,7 +307,7 @@ signatures:
     hypothesis:
       - 'The PCIe link to a GPU failed.'
       - 'It is the GPU at {{pci}}.'
-    fixes: [*exclude, *resume, *reboot]
+    fixes: [*exclude, *elsewhere, *resume, *reboot]
     action: drain_node
     references: [SchedMD/slurm:doc/man/man1/sbatch.1]
     matches:
@@ -370,6 +380,7 @@ signatures:
       - &which-switch 'It logged SXid {{xid}} for the switch at {{pci}}.'
     fixes:
       - *exclude
+      - *elsewhere
       - *resume
       - summary: Drain the machine, then reboot it or reset all of its GPUs and switches together
     action: drain_node
@@ -408,7 +419,7 @@ signatures:
     hypothesis:
       - 'The driver could not initialise a GPU, so jobs on this machine see one fewer.'
       - 'It is the GPU at {{pci}}.'
-    fixes: [*exclude, *reboot]
+    fixes: [*exclude, *elsewhere, *reboot]
     action: drain_node
     references: *xid-references
     matches:
@@ -425,10 +436,15 @@ signatures:
       - 'HW Exception by GPU(?: node-\d+.{0,80}reason ?: ?(?P<reason>GPU Hang|ECC))?'
     hypothesis:
       - 'An AMD GPU hung or was reset by its driver. Every process on the machine may report it.'
+      - 'A bug in a kernel or in ROCm does this, and so does a faulty GPU.'
       - 'The runtime gave the reason "{{reason}}".'
     fixes:
+      - swap-the-kernel
       - *exclude
+      - *elsewhere
       - *resume
+      - summary: If it comes back at the same step, upgrade ROCm and its driver, and turn off flash attention and other custom kernels
+        unless: [reason=ecc]
       - &read-amdgpu
         summary: Read the driver's lines in the kernel log. If it also happens on other machines, suspect a kernel or the driver
         snippet: dmesg -T | grep -E 'amdgpu|i915'
@@ -456,7 +472,7 @@ signatures:
     hypothesis:
       - 'A GPU hung or hit an uncorrectable error. The reset that follows ends every process on it.'
       - 'It is the GPU at {{pci}}.'
-    fixes: [*exclude, *resume, *read-amdgpu]
+    fixes: [*exclude, *elsewhere, *resume, *read-amdgpu]
     action: drain_node
     references: [SchedMD/slurm:doc/man/man1/sbatch.1]
     matches:
@@ -480,6 +496,7 @@ signatures:
       - "{{who}} hit a fault in the accelerator's own memory or links. The hardware is at fault, not the training code."
     fixes:
       - *exclude
+      - *elsewhere
       - *resume
       - summary: Drain the machine, and run the vendor's diagnostics on it
     action: drain_node

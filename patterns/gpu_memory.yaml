@@ -161,7 +161,7 @@ signatures:
         snippet: gc.collect(); torch.cuda.empty_cache()
         only_if: [fragmented, framework=pytorch|verl|openrlhf]
         unless: [text~max_split_size_mb, accelerator!=nvidia]
-      - summary: See what else is on the GPU. Kill stale jobs, and check that each rank selects its own device
+      - summary: See what else is on the GPU. Kill stale jobs or choose a free GPU with CUDA_VISIBLE_DEVICES, and check that each rank selects its own device
         snippet: nvidia-smi --query-compute-apps=gpu_bus_id,pid,used_memory,name --format=csv
         only_if: [held_by_others]
         unless: [accelerator!=nvidia, framework=verl|openrlhf]
@@ -261,18 +261,22 @@ signatures:
       - 'Error in memory profiling\.'
       - 'Error: The memory capacity is unbalanced'
     hypothesis:
-      - '{{who}} could not claim its share of the GPU, because another process is using it.'
+      - '{{who}} could not measure or claim its share of the GPU. Usually another process is using it.'
       - 'Only {{free}} of {{capacity}} GiB was free.'
     fixes:
+      - summary: Nothing else may change the GPU's memory while vLLM measures it. Give it a GPU of its own, start engines one after another, or upgrade vLLM
+        only_if: [&profiling text~memory profiling]
       - summary: If the GPU is shared on purpose, set gpu_memory_utilization to no more than is free
         snippet: --gpu-memory-utilization {{free / capacity * 0.9}}
         unless: [framework=verl|trl|swift]
       - summary: Ask for no more of the GPU than is free
         snippet: actor_rollout_ref.rollout.gpu_memory_utilization={{free / capacity * 0.9 or 0.4}}
         frameworks: [verl]
+        unless: [*profiling]
       - summary: Ask for no more of the GPU than is free
         snippet: --vllm_gpu_memory_utilization {{free / capacity * 0.9 or 0.3}}
         frameworks: [trl, swift]
+        unless: [*profiling]
       - who-holds-the-gpu
       - verl-offload
     references: [vllm-project/vllm:vllm/v1/worker/utils.py, *vllm-args, volcengine/verl:verl/trainer/config/engine/fsdp.yaml]
@@ -291,12 +295,20 @@ signatures:
       - '(?i)torch_memory_saver.{0,80}(?:out of memory|CUresult error +result=2\b)'
     hypothesis:
       - '{{who}} could not map the memory of a vLLM or SGLang engine that shares its GPU with the trainer.'
-      - 'The trainer still held that memory when the engine woke up.'
+      - 'Usually one of the two had not yet released the memory that the other took back.'
     fixes:
+      - summary: Lower the engine's share of the GPU (--sglang-mem-fraction-static in slime), and upgrade torch_memory_saver
+        only_if: [text~torch_memory_saver]
+        unless: [framework=verl]
+        reference: https://github.com/THUDM/slime/pull/573
       - smaller-engine-share
       - verl-offload
+      - summary: Offload the trainer during rollouts
+        snippet: --offload_model true --offload_optimizer true
+        frameworks: [swift]
+      - upgrade-unsloth
       - summary: Release the trainer's cached memory before waking the engine, or lower its gpu_memory_utilization
-        snippet: torch.cuda.empty_cache()
+        snippet: gc.collect(); torch.cuda.empty_cache()
     references: [vllm-project/vllm:vllm/device_allocator/cumem.py, *verl-rollout]
     matches:
       - 'CUDA Error: out of memory at /build/vllm/csrc/cumem_allocator.cpp:71'
@@ -316,12 +328,17 @@ signatures:
     hypothesis:
       - "{{who}} had too little GPU memory in SGLang's pool for the weights and the KV cache."
     fixes:
+      - summary: Raise the rollout's share of the GPU, or its tensor_model_parallel_size
+        snippet: actor_rollout_ref.rollout.gpu_memory_utilization={{gpu_memory_utilization * 0.5 + 0.45 or 0.7}}
+        frameworks: [verl]
+      - verl-offload
       - summary: Give the pool more of the GPU, or spread the weights with --tp-size
-        snippet: --mem-fraction-static 0.9
+        snippet: --mem-fraction-static 0.9  # --sglang-mem-fraction-static in slime
+        unless: [framework=verl]
       - summary: Run fewer requests at once
         snippet: --max-running-requests 64
-      - summary: 'verl: raise actor_rollout_ref.rollout.gpu_memory_utilization, which sets that fraction'
-        frameworks: [verl]
+        unless: [framework=verl]
+      - who-holds-the-gpu
     references: [sgl-project/sglang:python/sglang/srt/arg_groups/fields/schedule.py, *verl-rollout]
     matches:
       - 'RuntimeError: Not enough memory. Please try to increase --mem-fraction-static.'
@@ -497,6 +514,10 @@ signatures:
       - summary: A kernel needs more of the TPU's small on-chip memory, whatever the batch. Lower its block size or chunk size, as in the attention kernel, or raise its vmem_limit_bytes
         only_if: [text~memory space vmem]
         reference: https://github.com/haoliuhl/ringattention/issues/11
+      - summary: Lower per_device_batch_size or max_target_length, keep remat_policy=full, and compute the logits in tiles with num_vocab_tiling
+        only_if: [frames~/maxtext/]
+        unless: [text~memory space vmem]
+        reference: https://github.com/AI-Hypercomputer/maxtext/blob/main/src/maxtext/configs/base.yml
       - summary: Lower the batch size on each device or the sequence length, and shard the parameters (FSDP or tensor parallelism) over more devices
       - summary: Recompute activations with jax.checkpoint (remat), and train in bfloat16
         unless: [text~memory space vmem, &torch-xla backend=xla]

@@ -132,12 +132,10 @@ signatures:
       - "A node was nearly out of RAM, so Ray's memory monitor killed a worker. That worker need not be the one that used the most."
       - 'The node {{node}} was using {{used}} of {{total}}.'
     fixes:
-      - summary: Find the largest processes in the table that Ray prints under this message. Run fewer of them on each node, or add RAM
-      - summary: param_offload and optimizer_offload live in RAM. Turn them off, add nodes, or lower data.dataloader_num_workers
-        frameworks: [verl]
-      - summary: A vLLM engine in sleep mode, and an offloaded Adam, keep their tensors in RAM. Turn one of them off, or add nodes
-        frameworks: [openrlhf]
-        reference: https://github.com/OpenRLHF/OpenRLHF/issues/1013
+      - ram-for-saving
+      - ram-in-rl
+      - summary: Add RAM, or run fewer workers on each node. The table that Ray prints under this message shows the largest processes
+      - ram-leak
       - summary: If the peak is brief, raise the threshold before starting Ray (RAY_memory_monitor_refresh_ms=0 turns the monitor off)
         snippet: export RAY_memory_usage_threshold=0.98
       - summary: Shrink Ray's object store, which takes 30% of the RAM
@@ -186,6 +184,24 @@ signatures:
     matches: ['ValueError: The configured object store size (80.0 GB) exceeds /dev/shm size (0.06 GB).']
     near_misses: ['The object store size (8 GB) fits /dev/shm']
 
+  - id: too-many-shared-tensors
+    traits: [persistent]
+    title: A process could map no more shared tensors
+    triggers: ['</torch_']
+    patterns: ['unable to mmap (?P<bytes>\d+) bytes from file </torch_\w+>: Cannot allocate memory']
+    hypothesis:
+      - "{{who}} could not map a tensor in shared memory. Usually it keeps too many of them, and has reached the kernel's limit on mappings."
+      - 'The tensor had {{bytes}} bytes.'
+    fixes:
+      - summary: Raise the limit on mappings
+        snippet: sudo sysctl vm.max_map_count=1048576
+        reference: https://github.com/kohya-ss/sd-scripts/issues/1790
+      - summary: Clone whatever you keep from a DataLoader's batches, since each tensor from a worker holds a mapping. Or load with num_workers=0
+      - summary: If the tensor is large, give the job more RAM
+    references: [https://github.com/vllm-project/compressed-tensors/pull/798]
+    matches: ['RuntimeError: unable to mmap 512 bytes from file </torch_70_118_64000>: Cannot allocate memory (12)']
+    near_misses: ['RuntimeError: unable to mmap 512 bytes from file </torch_70_118_4>: No space left on device (28)']
+
   - id: shared-memory-full
     traits: [persistent]
     title: Shared memory (/dev/shm) ran out
@@ -199,7 +215,7 @@ signatures:
       - 'posix_fallocate failed|shm_open.{0,80}No space left|Insufficient space in /dev/shm'
       - 'No space left on device.{0,40}/dev/shm|/dev/shm.{0,120}No space left on device'
       - 'unable to open shared memory object <|Couldn.t open shared file mapping|Shared memory manager connection has timed out'
-    unless: ['Too many open files|Permission denied|No such file']
+    unless: ['Too many open files|Permission denied|No such file|unable to mmap .{0,80}Cannot allocate memory']
     details: ['\(size (?P<bytes>\d+)\)']
     hypothesis:
       - '{{who}} ran out of space in /dev/shm, which DataLoader workers and NCCL use to pass data between processes.'
@@ -357,7 +373,7 @@ signatures:
       - "DefaultCPUAllocator: (?:can.t allocate memory|not enough memory)(?:: you tried to allocate (?P<requested>\\d+ bytes))?"
       - 'Unable to allocate (?P<requested>[\d.]+ [KMGTPE]iB) for an array'
       - '(?<![\w.`''"]|except |raise |except \()(?:[\w.]{0,60}(?:Array|Arrow|\.))?MemoryError(?::|\s*$)'
-      - '\bstd::bad_alloc\b|Error: bad allocation'
+      - 'Error: (?:std::bad_alloc|bad allocation)'
       - '(?i)\bCannot allocate memory\b(?! in static TLS)'
       - 'The paging file is too small|memory allocation of (?P<requested>\d+ bytes) failed|\b[mr]e?alloc of size \d+ failed'
       - 'OOM when allocating tensor.{0,200}by allocator (?:mkl)?cpu'
@@ -388,13 +404,30 @@ signatures:
       - 'numpy._core._exceptions._ArrayMemoryError: Unable to allocate 96.3 GiB for an array with shape (12925000000,) and data type int64'
       - 'MemoryError'
       - 'OSError: [Errno 12] Cannot allocate memory'
-      - "terminate called after throwing an instance of 'std::bad_alloc'"
       - 'storage.h:61: Failed to allocate CPU Memory'
     near_misses:
       - 'ImportError: libgomp.so.1: cannot allocate memory in static TLS block'
       - 'NCCL WARN Call to ibv_reg_mr failed with error Cannot allocate memory'
       - 'torch.OutOfMemoryError: CUDA out of memory.'
       - '    except MemoryError:'
+
+  - id: native-allocation-failed
+    title: Native code could not allocate memory
+    triggers: [bad_alloc]
+    patterns: ['\bstd::bad_alloc\b']
+    unless: ['(?i)out_of_memory: (?:CUDA|RMM)|cudaErrorMemoryAllocation|Warning: |Error: std::bad_alloc']
+    hypothesis:
+      - '{{who}} got std::bad_alloc from native code.'
+      - 'Either RAM ran out, or an extension built for another PyTorch asked for a garbage size, which is usual at start-up.'
+    fixes:
+      - summary: If RAM was free, install the torchcodec, torchvision and other compiled extensions that were built for this PyTorch
+        unless: [steps_done]
+        reference: https://github.com/meta-pytorch/torchcodec/issues/980
+      - less-ram
+    action: investigate
+    references: *ram-references
+    matches: ["terminate called after throwing an instance of 'std::bad_alloc'"]
+    near_misses: ['MemoryError: std::bad_alloc: out_of_memory: CUDA error at cuda_memory_resource.hpp']
 
   - id: thread-limit-reached
     traits: [persistent]
@@ -414,6 +447,7 @@ signatures:
         frameworks: [ray]
       - summary: Raise the limit on processes (in Docker, --pids-limit -1; an old Docker also needs --security-opt seccomp=unconfined)
         snippet: ulimit -u "$(ulimit -Hu)"; cat /sys/fs/cgroup/pids.max
+    references: [https://github.com/docker/cli/pull/1765]
     matches:
       - "RuntimeError: can't start new thread"
       - 'OpenBLAS blas_thread_init: pthread_create failed for thread 41 of 64: Resource temporarily unavailable'

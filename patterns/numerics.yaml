@@ -50,19 +50,26 @@ signatures:
     hypothesis:
       - '{{who}} stopped on an invalid numerical result.'
       - 'It was {{value}} in the {{place}}.'
-      - 'If it recurs at the same iteration, suspect the data or the learning rate. If it stays with one GPU, suspect that GPU.'
+      - 'If it recurs at the same iteration, suspect the data, the learning rate or a kernel. If it stays with one GPU, suspect that GPU.'
     fixes:
       - summary: Resume from the checkpoint that Megatron has just saved, with this rank on another GPU. It repeats the step, and says whether the GPU or the model is at fault
         only_if: ['text~iteration #\d']
         unless: [text~Correct result]
-      - summary: Resume with result validation on, so that Megatron repeats the step to tell a faulty GPU from a real divergence
-        snippet: --rerun-mode validate_results
-        unless: ['text~iteration #\d', framework=verl|ray|chatlearn]
       - summary: Rule out the KL loss by switching it off, and the library versions by going back to the last that trained well
         frameworks: [verl, vllm, sglang, ray]
         reference: https://github.com/alibaba/ROLL/issues/398
-      - summary: If it repeats, lower --lr and lengthen the warm-up
-      - summary: If one batch is to blame, list its iteration in --iterations-to-skip
+      - &kernels
+        summary: Rule out the kernels. Change the attention backend, turn off fusions and FP8, or go back to the Transformer Engine that last trained well
+        unless: [steps_done>=10, step>=10]
+        reference: https://github.com/NVIDIA-BioNeMo/bionemo-recipes/issues/794
+      - summary: If it repeats at that step, check that batch for empty or fully masked samples, and fix or skip it (--iterations-to-skip in Megatron-LM)
+        reference: https://github.com/NVIDIA/Megatron-LM/issues/780
+      - summary: If the loss or the gradient norm rose first, lower the learning rate and lengthen the warm-up
+      - summary: Resume with result validation on, so that Megatron repeats the step to tell a faulty GPU from a real divergence
+        snippet: --rerun-mode validate_results
+        unless: ['text~iteration #\d', framework=verl|ray|chatlearn|nemo|swift]
+      - <<: *kernels
+        unless: []
       - use-bf16
     action: investigate
     references:
@@ -233,8 +240,10 @@ signatures:
     hypothesis:
       - '{{who}} tried to sample from, or match against, model outputs that are not valid numbers.'
       - 'The invalid parameter is {{parameter}}.'
-      - 'The weights have diverged, or the logits overflowed in fp16.'
+      - 'Usually the outputs overflowed in fp16, the weights have diverged, or an input was not valid.'
     fixes:
+      - summary: Check the observations, rewards and other inputs for NaN and normalize them. Then lower the learning rate and clip the gradients
+        only_if: [parameter]
       - summary: Run the model in bf16 or fp32 rather than fp16
         unless: [precision=bf16|fp32]
       - summary: Check the weights for NaN. If they contain any, resume from an earlier checkpoint with a lower learning rate
@@ -246,6 +255,7 @@ signatures:
         snippet: model.generate(..., do_sample=False)
         only_if: [text~probability tensor|multinomial]
         reference: https://github.com/shibing624/MedicalGPT/issues/440
+      - corrupt-peer-copies
       - find-operation
     references: [pytorch/pytorch:torch/distributions/distribution.py]
     matches:
@@ -322,7 +332,10 @@ signatures:
       - '{{who}} stopped on a value that is NaN or Inf.'
       - 'Either the input contains such values or training has diverged.'
       - 'It raised {{message}}'
-    fixes: [non-finite]
+    fixes:
+      - summary: If the array holds data, drop or impute its missing values. If it holds the model's predictions, training has diverged
+        only_if: [frames~/sklearn/|/pandas/]
+      - non-finite
     references: *diverged_references
     matches:
       - 'ValueError: Input contains NaN.'

@@ -13,6 +13,7 @@ signatures:
       - '{{who}} went over a quota on bytes or on the number of files. The disk itself may have free space.'
       - 'The file was {{file}}.'
     fixes:
+      - space-by-path
       - move-caches
       - summary: See which limit was reached, of bytes or of files, and delete what is not needed
         snippet: quota -s; lfs quota -h -u $USER .
@@ -46,6 +47,7 @@ signatures:
       - '{{who}} could not write because a filesystem is full, of bytes or of inodes.'
       - 'The file was {{file}}.'
     fixes:
+      - space-by-path
       - summary: Free up disk space on the full filesystem, or write the output to a larger one
         snippet: df -h; df -i
       - move-ray-files
@@ -150,7 +152,7 @@ signatures:
       - '(?i)\bInput/output error|Remote I/O error|disk I/O error|Structure needs cleaning|Errno 70\] Communication error'
       - 'I/O error,? (?:on )?dev \w+, (?:sector|logical block)|EXT4-fs error \(device'
     unless:
-      - '(?i)ibv_|\bNCCL\b|\bUCX\b|\bfi_\w+|NET/|nvidia|dev (?:loop|sr|fd)\d'
+      - '(?i)ibv_|\bNCCL\b|\bUCX\b|\bfi_\w+|NET/|nvidia|Access is denied|^; Input/output|dev (?:loop|sr|fd)\d'
       - 'Warning: |(?i:\b(?:retrying|will retry|ignoring|skipping)\b)'
     details: *path
     hypothesis:
@@ -185,8 +187,9 @@ signatures:
       - '{{who}} tried to write to a filesystem that is mounted read-only.'
       - 'The path was {{file}}.'
     fixes:
+      - cache-by-path
+      - summary: Point the output at a writable mount, or mount that folder read-write
       - move-caches
-      - summary: Point the output at a writable mount
       - summary: If it was writable earlier in the run, the kernel remounted it after a disk error. Check dmesg
     references: *space-references
     matches:
@@ -194,6 +197,36 @@ signatures:
       - "mkdir: cannot create directory '/data/out': Read-only file system"
     near_misses:
       - "UserWarning: cache disabled: [Errno 30] Read-only file system: '/.cache'"
+
+  - id: windows-file-in-use
+    title: Windows could not replace, rename or delete a file
+    fatal: raised
+    triggers: ['WinError 5]', 'WinError 32]', 'WinError 183]', 'WinError 1224]', 'code: 1224', os error 1224, Failed to rename]
+    patterns:
+      - '\[WinError (?:32|1224)\]|\[WinError (?:5|183)\] .{1,400} -> '
+      - 'code: 1224\b|os error 1224\b|Failed to rename.{1,600}(?:Access is denied|used by another process)'
+    details: *path
+    hypothesis:
+      - '{{who}} could not replace, rename or delete a file. Windows refuses while the file is open or mapped, and os.rename refuses a name that exists.'
+      - 'The path was {{file}}.'
+    fixes:
+      - summary: Use os.replace in place of os.rename, or delete the target first
+        snippet: os.replace(temporary, path)
+        only_if: [&exists text~WinError 183]
+        reference: https://github.com/facebookresearch/fairseq/issues/4171
+      - summary: Upgrade transformers. Some releases rename each checkpoint folder, which fails on Windows
+        snippet: pip install --upgrade transformers
+        only_if: [text~tmp-checkpoint]
+        reference: https://github.com/huggingface/transformers/issues/28904
+      - summary: Save to another folder than the one that the model was loaded from, whose files are still mapped
+        only_if: [text~\b1224\b]
+      - summary: Close the file in the script first, and stop another program from holding it open, such as Explorer, TensorBoard, a sync client or an antivirus
+        unless: [*exists]
+    matches:
+      - "PermissionError: [WinError 32] The process cannot access the file because it is being used by another process: 'run.log'"
+      - "FileExistsError: [WinError 183] Cannot create a file when that file already exists: 'best.tmp' -> 'best.pt'"
+    near_misses:
+      - "PermissionError: [WinError 5] Access is denied: 'C:/Program Files/out'"
 
   - id: permission-denied
     title: No permission for a file
@@ -310,7 +343,7 @@ signatures:
     unless: ['pymp-|\.nfs[0-9a-f]{8}']
     details: *path
     hypothesis:
-      - '{{who}} tried to move or delete something that another process was using.'
+      - '{{who}} tried to create, move or delete something that another rank was using, or that an earlier run had left.'
       - 'The path was {{file}}.'
     fixes:
       - local-compiler-caches
@@ -318,7 +351,7 @@ signatures:
         summary: Upgrade transformers. Some releases let every node rename the same checkpoint folder
         snippet: pip install --upgrade transformers
         only_if: [text~tmp-checkpoint]
-      - summary: Create the folder with exist_ok=True, since every rank tries at once
+      - summary: Create the folder with exist_ok=True, since every rank tries at once. If an earlier run left it, remove it or choose a new name
         snippet: os.makedirs(path, exist_ok=True)
         only_if: [text~FileExistsError]
       - summary: Let only global rank 0 download, rename or delete, while the others wait at a barrier
@@ -436,7 +469,8 @@ signatures:
       - '{{who}} failed on a file operation.'
       - 'It raised {{message}}'
     fixes:
-      - summary: Check the free space, the quota and the mount of that path on this node, then resume
+      - cures-by-frames
+      - summary: Check that the folder exists on this node, that the job may write to it, and that its disk and quota have room
     action: investigate
     matches:
       - 'RuntimeError: could not write /mnt/runs/tide/state.bin'

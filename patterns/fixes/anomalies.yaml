@@ -80,12 +80,50 @@ smaller-updates:
 
 attention:
   fixes:
-    - summary: If the model has attention, rule out the fused kernel by running it eagerly, without cuDNN or in fp32
-      snippet: 'torch.backends.cuda.enable_cudnn_sdp(False)  # or attn_implementation="eager"'
-      unless: [framework=megatron|jax|tensorflow|paddle]
+    - summary: &kernel If the model has attention, change its kernel. Use flash attention in place of SDPA, whose cuDNN back end has given NaN gradients, or run it eagerly
+      snippet: 'flash_attn: fa2  # or disabled'
+      frameworks: [llamafactory]
+      reference: https://github.com/hiyouga/LlamaFactory/issues/9631
+    - summary: *kernel
+      snippet: 'torch.backends.cuda.enable_cudnn_sdp(False)  # or attn_implementation="flash_attention_2", or "eager"'
+      unless: [framework=megatron|jax|tensorflow|paddle|verl]
       reference: https://github.com/huggingface/trl/issues/7181
     - summary: Keep attention scores in range, with pre-norm layers or QK norm, and a mask value of torch.finfo(dtype).min
+      unless: [framework=huggingface|swift|unsloth|verl|deepspeed]
       reference: https://github.com/pytorch/pytorch/issues/125674
+
+overlapped-reduction:
+  fixes:
+    - summary: Turn off DeepSpeed's overlapped communication, which corrupts gradients in some releases, or change the DeepSpeed release
+      snippet: '"overlap_comm": false'
+      frameworks: [deepspeed]
+      reference: https://github.com/deepspeedai/DeepSpeed/issues/5347
+
+fused-paths:
+  fixes:
+    - summary: Turn off sequence parallelism, use_fused_kernels and use_remove_padding in turn. Each has its own code for every model
+      frameworks: [verl]
+      reference: https://github.com/verl-project/verl/issues/6431
+
+rollout-mismatch:
+  fixes:
+    - summary: If training/rollout_probs_diff_mean rose too, the rollout engine and the trainer disagree. Correct for it, or change the engine's version or attention backend
+      snippet: algorithm.rollout_correction.rollout_is=token actor_rollout_ref.rollout.calculate_log_probs=True
+      frameworks: [verl]
+      reference: https://github.com/verl-project/verl/blob/main/verl/trainer/config/algorithm/rollout_correction.yaml
+
+half-precision-vae:
+  fixes:
+    - summary: Run the VAE in float32. SDXL's overflows in fp16
+      snippet: vae.to(torch.float32)  # --no_half_vae in sd-scripts
+      only_if: [text~\blatents\b]
+      reference: https://github.com/bmaltais/kohya_ss/issues/2752
+
+empty-boxes:
+  fixes:
+    - summary: Filter out boxes that have no area or lie outside the image, also after augmentation, and check num_classes
+      only_if: ['text~(?:loss_\w*(?:box|iou)|(?:box|iou)_loss)\w*\W{1,4}(?:nan|inf)\b']
+      reference: https://github.com/open-mmlab/mmdetection/pull/5408
 
 find-operation:
   fixes:
@@ -118,7 +156,9 @@ empty-labels:
 non-finite:
   fixes:
     - ctc-alignment
+    - half-precision-vae
     - lower-rate
+    - empty-boxes
     - use-bf16
     - bad-batch
     - clip-gradients
@@ -128,21 +168,29 @@ non-finite-gradients:
   fixes:
     - use-bf16
     - attention
+    - overlapped-reduction
+    - fused-paths
     - lower-rate
+    - bad-batch
     - find-operation
 
 non-finite-from-start:
   fixes:
     - use-bf16
+    - empty-boxes
     - summary: Check the first batch for NaN inputs and empty labels. A CTC loss also needs each input to be longer than its label length
       reference: https://github.com/meijieru/crnn.pytorch/issues/235
     - summary: Check the loaded weights for NaN. The learning rate is not the cause, since no update had been made
+    - fused-paths
+    - attention
     - find-operation
 
 transient-nan:
   fixes:
     - ctc-alignment
+    - empty-boxes
     - empty-labels
+    - use-bf16
     - find-operation
 
 evaluation-nan:
@@ -159,6 +207,7 @@ loss-scale:
 divergence:
   fixes:
     - smaller-updates
+    - rollout-mismatch
     - summary: &skip If it returns at the same step, inspect the batches just before it, and skip or reshuffle them
       snippet: --iterations-to-skip STEP
       frameworks: [megatron]
@@ -172,6 +221,7 @@ zero-loss:
       snippet: TrainingArguments(..., logging_nan_inf_filter=False)
       frameworks: [huggingface]
     - use-bf16
+    - attention
 
 policy:
   fixes:

@@ -1,7 +1,7 @@
 # What frees GPU memory. The phase and the frames say what took it; the stack says what the setting is called.
 
 less-gpu-memory:
-  fixes: [memory-by-phase, memory-by-frames, memory-in-verl, memory-by-stack]
+  fixes: [memory-by-phase, memory-by-frames, memory-in-verl, memory-beside-vllm, memory-by-stack]
 
 who-holds-the-gpu:
   fixes:
@@ -102,6 +102,11 @@ memory-by-phase:
       snippet: torch.optim.AdamW(params, foreach=False)
       frameworks: [pytorch, lightning]
       only_if: [phase=the optimizer step]
+    - summary: The optimizer state does not fit, whatever the batch. Offload it to the CPU, use ZeRO stage 3 on more GPUs, or train LoRA adapters
+      snippet: '"zero_optimization": {"stage": 3, "offload_optimizer": {"device": "cpu"}}'
+      frameworks: [deepspeed]
+      only_if: ['frames~:(?:initialize_optimizer_states|_configure_zero_optimizer|_optimizer_step)$']
+      unless: [framework=megatron|openrlhf]
     - summary: Generate fewer or shorter sequences at once (num_generations, max_new_tokens or max_completion_length), under torch.no_grad()
       only_if: [phase=generation]
       unless: [*engine, framework=verl]
@@ -150,7 +155,16 @@ memory-by-frames:
       snippet: --use_liger_kernel true
       frameworks: [huggingface]
       only_if: [*logits]
-      unless: [use_liger_kernel, framework=unsloth, phase=evaluation]
+      unless: [use_liger_kernel, framework=unsloth|llamafactory|axolotl, phase=evaluation]
+    - summary: The logits (tokens × vocabulary) are what did not fit. Use Liger's fused loss, which computes them in chunks
+      snippet: 'enable_liger_kernel: true'
+      frameworks: [llamafactory]
+      only_if: [*logits]
+      unless: [phase=evaluation]
+    - summary: The logits (tokens × vocabulary) are what did not fit. Use the Liger plugin's liger_fused_linear_cross_entropy, which computes them in chunks
+      frameworks: [axolotl]
+      only_if: [*logits]
+      unless: [phase=evaluation]
     - summary: The logits (tokens × vocabulary) are what did not fit. Compute the loss in chunks of tokens, and what is only logged under torch.no_grad()
       only_if: [*logits]
       unless: [framework=huggingface|verl, phase=evaluation, frames~entropy_from_logits]
@@ -165,7 +179,7 @@ memory-by-frames:
     - summary: Shorten max_completion_length, or lower num_generations. Every completion of a prompt is scored at once
       only_if: [frames~grpo_trainer\.py]
       unless: [*engine, phase=generation|model set-up]
-    - summary: DPO runs two sequences for each example, and a reference model. Compute the reference's log probabilities beforehand, or train LoRA adapters, which need no copy
+    - summary: DPO runs two sequences for each example, and a reference model. Lower the batch size or max_length, compute the reference's log probabilities beforehand, or train LoRA adapters, which need no copy
       snippet: DPOConfig(..., precompute_ref_log_probs=True)
       only_if: [frames~trl/trainer/dpo_trainer\.py]
       unless: [phase=evaluation]
@@ -173,6 +187,11 @@ memory-by-frames:
       snippet: from_pretrained(name, attn_implementation="flash_attention_2")  # or F.scaled_dot_product_attention
       only_if: ['frames~:(?:eager_attention_forward|_attn|attention_fn|get_attention_scores)$|(?:modeling_|attention)\w*\.py:forward\n\S*functional\.py:softmax']
       unless: [attention=flash_attention_2, frames~/diffusers/]
+    - summary: It fitted for {{steps_done}} steps, so this batch was probably longer than the others. Cap the sequence length (max_length, cutoff_len), or lower the batch size
+      frameworks: [huggingface, swift, unsloth]
+      only_if: [steps_done>=20, phase~pass]
+      unless: [framework=verl|vllm]
+      reference: https://github.com/YJiangcm/LTE/issues/3
 
 memory-in-verl:
   fixes:
@@ -220,13 +239,27 @@ verl-offload:
       only_if: [backend=megatron]
       unless: [optimizer_offload]
 
+# TRL and ms-swift can run vLLM on the trainer's own GPUs.
+memory-beside-vllm:
+  fixes:
+    - summary: If vLLM is colocated, lower its share, put it to sleep during training, and offload the trainer during rollouts
+      snippet: --vllm_gpu_memory_utilization {{gpu_memory_utilization * 0.75 or 0.3}} --sleep_level 1 --offload_model true --offload_optimizer true
+      frameworks: [swift]
+      only_if: [framework=vllm]
+      reference: https://github.com/modelscope/ms-swift/issues/5099
+    - summary: If vLLM is colocated, lower its share and put it to sleep during training
+      snippet: GRPOConfig(..., vllm_gpu_memory_utilization={{gpu_memory_utilization * 0.75 or 0.2}}, vllm_enable_sleep_mode=True)
+      frameworks: [trl]
+      only_if: [framework=vllm]
+      unless: [framework=swift|unsloth]
+
 # The same setting of an inference engine, under the name that each stack gives it.
 smaller-engine-share:
   fixes:
     - verl-smaller-rollout
     - summary: Lower SGLang's share of the GPU, or its --chunked-prefill-size
       snippet: --sglang-mem-fraction-static {{mem_fraction_static * 0.85 or 0.6}}
-      only_if: [frames~/slime/, framework=sglang]
+      only_if: [frames~/slime/]
     - summary: Lower vLLM's share of the GPU, or give it a GPU of its own
       snippet: --vllm_gpu_memory_utilization {{gpu_memory_utilization * 0.75 or 0.3}}
       frameworks: [trl, swift]
@@ -252,7 +285,7 @@ smaller-engine-share:
     - summary: Lower SGLang's share of the GPU, or its --chunked-prefill-size
       snippet: --mem-fraction-static {{mem_fraction_static * 0.85 or 0.7}}
       frameworks: [sglang]
-      unless: [*wrapped]
+      unless: [*wrapped, frames~/slime/]
 
 memory-by-stack:
   fixes:
@@ -379,7 +412,7 @@ memory-in-megatron:
 
 jax-leave-room:
   fixes:
-    - summary: JAX reserves most of the GPU at start-up, which leaves none for libraries and other processes. Stop that, or lower XLA_PYTHON_CLIENT_MEM_FRACTION
+    - summary: JAX reserves most of the GPU at start-up, which leaves none for libraries and other processes. Stop that, or lower XLA_CLIENT_MEM_FRACTION (XLA_PYTHON_CLIENT_MEM_FRACTION in older releases)
       snippet: export XLA_PYTHON_CLIENT_PREALLOCATE=false
       frameworks: [jax]
       unless: [accelerator=tpu]

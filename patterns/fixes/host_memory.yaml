@@ -26,24 +26,28 @@ ram-by-use:
       only_if: [eval_accumulation_steps]
       unless: [phase]
       reference: https://github.com/huggingface/transformers/issues/28938
-    - summary: Saving gathers the whole model in RAM. Save shards instead (SHARDED_STATE_DICT, or ZeRO's own files)
-      only_if: [phase=checkpoint saving, backend=fsdp|deepspeed]
-    - summary: param_offload and optimizer_offload live in RAM. Turn them off, add nodes, or lower data.dataloader_num_workers
-      frameworks: [verl]
-    - summary: A vLLM engine in sleep mode, and an offloaded Adam, keep their tensors in RAM. Turn one of them off, or add nodes
-      frameworks: [openrlhf]
-      reference: https://github.com/OpenRLHF/OpenRLHF/issues/1013
+    - ram-for-saving
+    - ram-in-rl
+    - &full-copies
+      summary: Every rank loads its own full copy of the model into RAM. Load it in bf16 with low_cpu_mem_usage, on rank 0 only (fsdp_cpu_ram_efficient_loading), or sharded under ZeRO-3
+      snippet: from_pretrained(name, torch_dtype=torch.bfloat16, low_cpu_mem_usage=True)
+      frameworks: [huggingface, deepspeed, pytorch]
+      only_if: [loading_weights, phase=checkpoint loading]
+      unless: [steps_done, 'phase~data|evaluation']
     - summary: offload_optimizer and offload_param live in RAM, about 16 bytes a parameter. Turn off offload or its pin_memory, offload to NVMe, or add nodes
       frameworks: [deepspeed]
       unless: [*mapping, phase=data loading, framework=openrlhf]
-    - summary: Every rank loads its own full copy of the model into RAM. Load it in bf16 with low_cpu_mem_usage, on rank 0 only (fsdp_cpu_ram_efficient_loading), or sharded under ZeRO-3
-      snippet: from_pretrained(name, torch_dtype=torch.bfloat16, low_cpu_mem_usage=True)
-      frameworks: [huggingface, deepspeed, pytorch]
+    - <<: *full-copies
       only_if: [loading_weights]
-      unless: [steps_done, 'phase~data|evaluation']
     - summary: Give the job more RAM or swap, or raise its container's memory limit. Fewer processes on each node also need less
       unless: [framework=slurm|kubernetes]
+    - summary: Resuming needs more RAM than training, since the saved optimizer state is read beside the live one. To go on without it, start from the weights that zero_to_fp32.py exports
+      frameworks: [deepspeed]
+      only_if: [phase=checkpoint loading]
+      unless: [loading_weights]
+      reference: https://github.com/huggingface/transformers/issues/12680
     - fewer-workers
+    - ram-leak
     - summary: Do not hold the dataset in memory. Turn off its cache, and read it lazily, memory-mapped or as a stream
       unless: [*mapping, 'phase~checkpoint|set-up|pass|evaluation', framework=verl|openrlhf]
     - summary: If it died while loading or saving, every rank held a full copy of the model. Use sharded checkpoints, or memory-map the file
@@ -75,3 +79,33 @@ more-shared-memory:
     - summary: Give the container more shared memory (/dev/shm). On Kubernetes, mount an emptyDir with medium Memory there
       snippet: docker run --shm-size=32g ...  # or --ipc=host
       unless: [framework=kubernetes, platform=windows]
+
+ram-for-saving:
+  fixes:
+    - summary: Saving copies the weights and the optimizer state to RAM. Add RAM or nodes, or save without the optimizer state, which a resume then lacks
+      snippet: --no-save-optim
+      frameworks: [megatron]
+      only_if: [phase=checkpoint saving]
+      unless: [framework=verl|nemo|swift|chatlearn]
+      reference: https://github.com/THUDM/slime/issues/1845
+    - summary: Saving gathers the whole model in RAM. Save shards instead (SHARDED_STATE_DICT, or ZeRO's own files)
+      only_if: [phase=checkpoint saving, backend=fsdp|deepspeed]
+      unless: [framework=verl]
+
+ram-in-rl:
+  fixes:
+    - summary: param_offload and optimizer_offload live in RAM. Turn them off, add nodes, or lower data.dataloader_num_workers
+      frameworks: [verl]
+    - summary: A vLLM engine in sleep mode, and an offloaded Adam, keep their tensors in RAM. Turn one of them off, or add nodes
+      frameworks: [openrlhf]
+      reference: https://github.com/OpenRLHF/OpenRLHF/issues/1013
+
+ram-leak:
+  fixes:
+    - summary: If RAM grew over those {{steps_done}} steps, it is a leak. Upgrade the rollout engine, and check the reward function
+      frameworks: [verl, openrlhf, vllm, sglang]
+      only_if: [steps_done>=10]
+      reference: https://github.com/verl-project/verl/issues/429
+    - summary: If RAM grew over those {{steps_done}} steps, it is a leak. Look for outputs or metrics that are kept, and for caches in the dataset and its decoders
+      only_if: [steps_done>=100]
+      unless: [framework=verl|openrlhf|vllm|sglang, phase~checkpoint|evaluation]

@@ -10,6 +10,16 @@ swap-the-kernel:
       snippet: --no-gradient-accumulation-fusion
       only_if: ['trace~fused_weight_gradient|wgrad_gemm|tensor_parallel/layers\.py:backward\s*\Z']
       reference: https://github.com/THUDM/slime/pull/1999
+    - summary: It failed in DeepEP. Use the all-to-all dispatcher instead, or rebuild DeepEP for this CUDA and GPU
+      snippet: --moe-token-dispatcher-type alltoall  # in Megatron
+      only_if: ['trace~deep_ep|/fused_a2a\.py']
+      reference: https://github.com/NVIDIA-NeMo/Megatron-Bridge/pull/6020
+    - summary: It failed in a fused MoE kernel. Turn off moe_permute_fusion and moe_grouped_gemm in turn, and upgrade Transformer Engine
+      only_if: ['frames~grouped_(?:gemm|linear)|/permutation\.py']
+      unless: ['frames~/(?:vllm|sglang)/']
+    - summary: It failed in non-maximum suppression. Pass it fewer boxes (nms_pre), and check that the extension was built for this PyTorch and GPU
+      only_if: ['frames~:\w*nms\w*\s*\Z|/nms\w*\.py\S*\s*\Z']
+      reference: https://github.com/open-mmlab/mmrotate/issues/19
     - summary: It failed in cuDNN's attention. Turn that back end off, or upgrade PyTorch
       snippet: torch.backends.cuda.enable_cudnn_sdp(False)
       only_if: ['trace~cuDNN Frontend|mha_graph|cudnn_attention']
@@ -22,6 +32,10 @@ swap-the-kernel:
       snippet: export VLLM_ATTENTION_BACKEND=XFORMERS  # in recent releases, --attention-backend TRITON_ATTN
       only_if: ['frames~/sharding_manager/\w*vllm\.py:__exit__']
       reference: https://github.com/verl-project/verl/issues/421
+    - summary: Ray's workers do not see a variable exported in the job's shell. Set it before `ray start`, or in the job's runtime_env
+      frameworks: [ray]
+      only_if: ['frames~/vllm\S*(?:attention|attn)|/sharding_manager/\w*vllm\.py:__exit__']
+      reference: https://github.com/verl-project/verl/issues/184
     - summary: Run the rollout without CUDA graphs, and upgrade vLLM or SGLang if that cures it
       snippet: actor_rollout_ref.rollout.enforce_eager=True
       frameworks: [verl]
@@ -46,7 +60,7 @@ swap-the-kernel:
     - summary: It failed in flash attention. Use PyTorch's SDPA instead, or install the flash-attn build for this PyTorch and GPU
       snippet: from_pretrained(name, attn_implementation="sdpa")
       only_if: ['trace~flash[_-]att']
-      unless: [*vllm, 'frames~/sglang/|/transformer_engine/']
+      unless: [*vllm, frames~/triton/, 'frames~/sglang/|/transformer_engine/']
     - summary: It failed in xformers. Install the build for this PyTorch, or turn it off and use SDPA
       only_if: ['frames~/xformers/']
       unless: [*vllm]
@@ -54,6 +68,7 @@ swap-the-kernel:
       only_if: ['trace~bitsandbytes|cublasLt ran into']
     - summary: It failed in a fused optimizer. Use PyTorch's AdamW, or rebuild the extension for this GPU
       only_if: ['frames~fused_adam|multi_tensor_apply']
+      reference: https://github.com/deepspeedai/Megatron-DeepSpeed/issues/202
     - summary: It failed in DeepSpeed's overlapped communication. Turn that off, or upgrade DeepSpeed
       snippet: '"overlap_comm": false'
       only_if: ['frames~/zero/stage\w+\.py:\w*(?:reduce|average|partition)\w*\s*\Z']
@@ -61,6 +76,10 @@ swap-the-kernel:
       snippet: export TORCHDYNAMO_DISABLE=1
       only_if: ['frames~/_inductor/|torchinductor_']
       unless: [*vllm]
+    - summary: It failed in a Triton kernel. Install the Triton release that this PyTorch and that kernel's library ask for, or use the library's plain PyTorch path
+      only_if: ['frames~/triton/(?:runtime|compiler|backends)/']
+      unless: [*vllm, 'frames~/_inductor/|torchinductor_|liger_kernel|/unsloth|/sglang/']
+      reference: https://github.com/mosaicml/examples/issues/237
     - upgrade-unsloth
 
 upgrade-library:
@@ -115,6 +134,8 @@ resize-embeddings:
     - summary: After adding tokens, resize the embedding. Use the tokenizer that belongs to the model, and check the ids of the pad token and other special tokens
       snippet: model.resize_token_embeddings(len(tokenizer))
       only_if: ['frames~/(?:transformers(?:_modules)?|peft|trl)/']
+      unless: [*vllm]
+      reference: https://github.com/baichuan-inc/Baichuan2/issues/72
 
 smaller-kernel-inputs:
   fixes:
@@ -129,6 +150,36 @@ rocm-target:
 
 matching-libraries:
   fixes:
-    - summary: If it fails at the first step, the CUDA libraries do not match. Stop others shadowing PyTorch's own, or install a PyTorch build whose CUDA version suits this GPU and driver
+    - summary: &libraries If it fails at the first step, the CUDA libraries probably do not match. Stop others shadowing PyTorch's own, or install a PyTorch build whose CUDA version suits this GPU and driver
       snippet: unset LD_LIBRARY_PATH
-      unless: [steps_done, accelerator!=nvidia, framework=jax|tensorflow|paddle]
+      unless: &not-libraries [steps_done, accelerator!=nvidia, framework=jax|tensorflow|paddle]
+    - summary: If memory is free, install the CUDA and cuDNN versions that this release of the framework was built for
+      frameworks: [jax, tensorflow, paddle]
+      unless: [steps_done, accelerator!=nvidia]
+
+# For the statuses that mismatched libraries cause more often than anything else does.
+libraries-first:
+  fixes:
+    - summary: *libraries
+      snippet: unset LD_LIBRARY_PATH
+      only_if: ['text~CUBLAS_STATUS_(?:INVALID_VALUE|NOT_SUPPORTED)|CUDNN_STATUS_NOT_INITIALIZED|unable to find an engine']
+      unless: *not-libraries
+      reference: https://github.com/pytorch/pytorch/pull/174320
+
+check-class-labels:
+  fixes:
+    - summary: Make num_classes cover every label in the data, in every head of the model. Labels count from 0, and any other value must be the loss's ignore_index
+      only_if: ['frames~/(?:mmseg|mmdet3?d?|detectron2|ultralytics|segmentation_models\w*)/|(?:loss|criterion|matcher)\w*\.py:|:\w*(?:cross_entropy|nll_loss|one_hot)\w*$']
+      unless: ['frames~/(?:transformers(?:_modules)?|trl|verl|megatron|liger_kernel|vllm)/']
+      reference: https://github.com/open-mmlab/mmsegmentation/issues/42
+
+corrupt-peer-copies:
+  fixes:
+    - summary: If it works on one GPU, copies between GPUs may be corrupt. Disable PCIe ACS and the IOMMU, or load without device_map="auto"
+      only_if: ['frames~accelerate/hooks\.py|data_parallel\.py']
+
+matching-cann:
+  fixes:
+    - summary: Install the CANN toolkit and the kernels package for this chip, in the version that torch_npu asks for, and load their environment
+      snippet: source /usr/local/Ascend/ascend-toolkit/set_env.sh
+      reference: https://github.com/hiyouga/LlamaFactory/issues/3796

@@ -39,3 +39,19 @@ local-compiler-caches:
 resume-after-write:
   fixes:
     - summary: Resume from {{checkpoint}}. Anything written after it may be incomplete
+
+# The path or the frames say what filled the disk.
+space-by-path:
+  fixes:
+    - summary: Move Ray's session folder, with its logs and spilled objects, off /tmp
+      snippet: export RAY_TMPDIR=/scratch/ray  # or ray start --temp-dir
+      only_if: ['trace~/tmp/ray/|OutOfDiskError|:spill_objects$']
+      reference: https://github.com/ray-project/ray/issues/15595
+    - cache-by-path
+
+cache-by-path:
+  fixes:
+    - summary: Move caches and temporary files to a large filesystem that you own (HF_HOME covers HF_DATASETS_CACHE)
+      snippet: export HF_HOME=/scratch/hf TRITON_CACHE_DIR=/scratch/triton TMPDIR=/scratch/tmp
+      only_if: ['trace~\.cache/huggingface|/\.triton/|/huggingface_hub/|/datasets/(?:builder|arrow_writer)\.py|/tempfile\.py|temporary directory']
+      unless: [frames~:save_to_disk$]

@@ -269,13 +269,23 @@ def _transient(histories: Sequence[MetricHistory], ended: bool) -> Anomaly | Non
         for history in histories:
             streak = history.streaks.get(name)
             if streak and streak.onset and (streak.before or streak.longest_run or streak.ongoing):
-                what = "The loss" if name == "loss" else f"The term `{streak.onset.key}`"
-                hypothesis = (
-                    f"{what} was {number(streak.onset.value)} on {logged_steps(streak.bad)}, starting "
-                    f"{where(streak.onset)}, but training went on with a finite loss. A batch with no labels does that."
-                )
-                if streak.longest_run:
-                    hypothesis += " It has happened before in this run."
                 points = [streak.onset, streak.latest, streak.before]
+                hypothesis = _describe_transient(streak, streak.onset, is_term=name == "loss_part")
                 return Anomaly(TRANSIENT, streak.onset, hypothesis, points, 0.6)
     return None
+
+
+def _describe_transient(streak: Streak, onset: DataPoint, *, is_term: bool) -> str:
+    # All terms share one streak, so the first need not be the one of the later steps.
+    known = [point for point in (onset, streak.second, streak.latest) if point]
+    terms = list(dict.fromkeys(f"`{point.key}`" for point in known))
+    values = " or ".join(dict.fromkeys(number(point.value) for point in known))
+    what = "The loss" if not is_term else f"The term {terms[0]}" if len(terms) == 1 else f"A term ({', '.join(terms)})"
+    text = (
+        f"{what} was {values} on {logged_steps(streak.bad)}, starting {where(onset)}, "
+        "but training went on with a finite loss."
+    )
+    if is_term and streak.ongoing and streak.run >= CERTAIN_STEPS:
+        return f"{text} It has not recovered, so the total leaves it out."
+    again = " It has happened before in this run." if streak.longest_run else ""
+    return f"{text} A batch with no labels does that.{again}"
