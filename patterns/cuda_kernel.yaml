@@ -120,6 +120,8 @@ signatures:
         only_if: ['frames~/(?:flashinfer|triton|mamba_ssm|causal_conv1d|ops)/\S*\s*\Z']
         unless: [steps_done, framework=jax|tensorflow|vllm|sglang|verl]
         reference: https://github.com/flashinfer-ai/flashinfer/issues/349
+      - summary: This is usually a bug in a kernel or its compiler, for this GPU. Change the PyTorch and CUDA version, and rebuild extensions against it
+        only_if: [text~illegal instruction|misaligned address]
       - smaller-kernel-inputs
       - upgrade-library
       - summary: Check the failing call's inputs. Indices and labels must be in range, and tensors contiguous and on the GPU that this rank selected
@@ -432,6 +434,9 @@ signatures:
       - summary: Make that layer's input contiguous, and split it if the batch or the tensor is very large
         snippet: x = x.contiguous()
         only_if: [text~non-contiguous input]
+      - summary: Check that layer's input. It must not be empty, and needs the dtype and device of the weights
+        only_if: [status~BAD_PARAM]
+        unless: [framework=jax|tensorflow]
       - summary: Lower the batch size, and free the GPU of other processes. This is often how cuDNN reports that it is out of memory
       - matching-libraries
       - summary: Run without cuDNN (slower), which often gives a clearer error
@@ -456,13 +461,15 @@ signatures:
       - '(?i)Error: .{0,80}(?:failed to (?:run|initialize) cutlass|cutlass error|cutlass.{0,40}Error Internal)'
     unless: ['Warning: ']
     hypothesis:
-      - '{{who}} got an error from a GPU math library. Input that is not finite, a full GPU or an earlier kernel can each cause it.'
+      - '{{who}} got an error from a GPU math library. Input that is not finite, a full GPU or mismatched libraries can each cause it.'
       - 'The status was {{status}}.'
     fixes:
       - jax-leave-room
       - summary: Upgrade to a PyTorch built for CUDA 11.8 or later. Older cuFFT fails on Ada and Hopper GPUs
         only_if: [status~CUFFT]
         unless: [torch>=2.1]
+      - summary: The library could not create its handle. Free some GPU memory, or use the CPU or another PyTorch build for that operation
+        only_if: ['text~cu\w+Create\(']
       - summary: Check that call's input for NaN, lower the batch size, or run that one operation on the CPU
       - matching-libraries
       - blocking-launches
@@ -552,6 +559,10 @@ signatures:
       - '{{who}} got an error from the GPU runtime.'
       - 'It said: {{reason}}'
     fixes:
+      - summary: It failed while sharing a GPU tensor between processes, which WSL, virtual GPUs and expandable segments may not allow. Turn those segments off, or send CPU tensors
+        snippet: export PYTORCH_CUDA_ALLOC_CONF=expandable_segments:False
+        only_if: ['frames~:(?:rebuild_cuda_tensor|_new_shared_cuda|_share_cuda_|reduce_tensor)$']
+        reference: https://github.com/RL-Align/RL-Kernel/pull/60
       - swap-the-kernel
       - rocm-target
       - summary: Turn off expandable segments, which some drivers, virtual GPUs and WSL do not support

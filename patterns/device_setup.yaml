@@ -3,26 +3,28 @@ category: device_setup
 signatures:
   - id: invalid-device-ordinal
     title: A rank asked for a GPU that does not exist
-    triggers: [invalid device, INVALID_DEVICE, ErrorInvalidDevice, device < num_gpus, device index, 'device_count() is', out of bounds for, Invalid CUDA, requested device, assign a device, '107001', outside the visible]
+    triggers: [invalid device, INVALID_DEVICE, ErrorInvalidDevice, device < num_gpus, device index, 'device_count() is', out of bounds for, Invalid CUDA, requested device, '107001', outside the visible]
     patterns:
       - '(?i)invalid device (?:ordinal|id\b|index|argument)|(?-i:\bCUDA_ERROR_INVALID_DEVICE\b|\b(?:cuda|hip)ErrorInvalidDevice\b)'
       - 'device >= 0 && device < num_gpus'
       - '(?i)Error: .{0,60}device index.{0,30} (?:is )?out of (?:range|bounds)|Error: .{0,40}local.rank \d+ is out of bounds for'
       - 'Attempting to deserialize object on CUDA device (?P<wanted>\d+) but torch\.cuda\.device_count\(\) is (?P<visible>\d+)'
       - 'Please use a device index less than|Invalid CUDA .{1,40} requested|invalid device \S+ requested'
-      - 'The requested device .{0,40}is not available|Cannot assign a device for operation|error code is 107001'
+      - 'The requested device .{0,40}is not available|error code is 107001'
       - 'LOCAL_RANK=(?P<wanted>\d+) is outside the visible'
-    unless: ['Search for `|Warning: ']
+    unless: ['Search for `|Warning: |cudaGetDeviceCount|pythonInterface\.c']
     details: ['device=(?P<wanted>\d+), num_gpus=(?P<visible>\d+)']
     hypothesis:
       - '{{who}} selected a GPU index beyond those that the process can see.'
       - 'The index was {{wanted}}, and {{visible}} are visible.'
-      - 'Either there are more processes than GPUs on the node, or a global rank or physical id was used as the index.'
+      - 'Either there are more processes than GPUs on the node, or the index is hard-coded, a global rank or a physical id.'
     fixes:
       - summary: The checkpoint was saved from a GPU that this machine lacks. Load it to the CPU
         snippet: torch.load(path, map_location="cpu")
         only_if: [text~deserialize]
       - gpus-under-ray
+      - summary: Ask only for GPUs that exist, in the script and its options. Visible GPUs count from 0, whatever CUDA_VISIBLE_DEVICES lists
+        unless: [launcher, library, ranks>1, framework=ray|slurm, text~deserialize]
       - one-process-a-gpu
       - own-gpu
       - summary: Set CUDA_VISIBLE_DEVICES before the process starts, not after importing torch
@@ -45,6 +47,36 @@ signatures:
       - 'RuntimeError: Attempting to deserialize object on CUDA device 6 but torch.cuda.device_count() is 4.'
     near_misses:
       - 'RuntimeError: CUDA error: invalid device function'
+
+  - id: paged-optimizer-unsupported
+    title: A paged optimizer cannot run on this platform
+    triggers: [invalid device ordinal at line]
+    patterns: ['Error invalid device ordinal at line \d+ in file \S{0,300}pythonInterface\.c']
+    hypothesis:
+      - '{{who}} failed in the paged memory of bitsandbytes, which Windows, WSL and Jetson do not fully support. The GPU index is not at fault.'
+    fixes:
+      - summary: Use an optimizer that is not paged
+        snippet: --optim adamw_8bit
+        reference: https://github.com/bitsandbytes-foundation/bitsandbytes/issues/1225
+      - summary: Upgrade bitsandbytes
+    matches: ['Error invalid device ordinal at line 12 in file /build/csrc/pythonInterface.cpp']
+    near_misses: ['Error invalid device ordinal at line 12 in file /build/csrc/tide.cu']
+
+  - id: tensorflow-placement-failed
+    title: TensorFlow cannot place an operation on the device asked for
+    triggers: [assign a device]
+    patterns: ['Cannot assign a device for operation']
+    unless: ['Warning: ']
+    hypothesis:
+      - '{{who}} pinned an operation to a GPU. Either it has no GPU kernel, or TensorFlow does not see that GPU.'
+    fixes:
+      - summary: If the message lists no GPU, install a GPU build of TensorFlow with its CUDA and cuDNN, and check CUDA_VISIBLE_DEVICES
+        unless: [text~no supported kernel]
+      - summary: Let TensorFlow run such operations on the CPU
+        snippet: tf.config.set_soft_device_placement(True)  # allow_soft_placement in TensorFlow 1
+    references: [tensorflow/tensorflow:tensorflow/python/framework/config.py]
+    matches: ['InvalidArgumentError: Cannot assign a device for operation tide/lookup']
+    near_misses: ['the launcher will assign a device to each rank']
 
   - id: duplicate-gpu
     title: Two ranks are on the same GPU
@@ -75,7 +107,8 @@ signatures:
       [same device, different device, should be the same, expected device, tensor on device, but got device, same GPU,
        device type, of backend, is on CPU, cpu tensor, different from other tensors, but found type,
        Placeholder storage, incompatible devices, found one of them, different GPUs, the current device,
-       unexpectedly has parameters, same CUDA device, 'but got torch.', cannot pin]
+       unexpectedly has parameters, same CUDA device, 'but got torch.', cannot pin, the original device,
+       from a generator of type]
     patterns:
       - 'Expected all tensors to be on the same device(?:, but found at least two devices, (?P<one>[\w:]+) and (?P<other>[\w:]+)|, but got \w+ is on (?P<one>[\w:]+), different from other tensors on (?P<other>[\w:]+))?'
       - 'Input type \((?:torch\.(?:cuda|npu|xpu)\.\w+|(?:CUDA|MPS|npu)\w+)\) and (?:weight|bias) type \((?:torch\.[A-Z]\w+|CPU\w+)\) should be the same'
@@ -92,6 +125,8 @@ signatures:
       - 'can.t convert \S+ device type tensor to numpy'
       - 'Error: .{0,160}\b(?:tensors|be) on the same (?:CUDA )?device'
       - 'expected type torch\.(?:cuda\.(\w+) but got torch\.\1|(\w+) but got torch\.cuda\.\2)|cannot pin .torch\.cuda\.'
+      - 'Calculated loss must be on the original device: (?P<one>[\w:]+) but device in use is (?P<other>[\w:]+)'
+      - 'Encountered different devices in metric calculation|Cannot generate a \S+ tensor from a generator of type'
     unless: ['Warning: ']
     hypothesis:
       - '{{who}} combined tensors that are on different devices.'
@@ -390,6 +425,11 @@ signatures:
         only_if: [&not-ready 'text~Error 802|not yet initialized|NOT_READY']
       - summary: The container lost its GPUs, as happens when systemd reloads its cgroups. Restart it, and pass the /dev/nvidia* devices explicitly or use the cgroupfs driver
         only_if: [text~NVML]
+      - summary: One GPU may be failing, or WSL cannot open them all together. Show the process fewer GPUs with CUDA_VISIBLE_DEVICES to find out which work
+        only_if: ['text~Error (?:2|101):']
+        reference: https://github.com/microsoft/WSL/issues/10269
+      - summary: Start the program on every host of the TPU slice at the same time, with the same JAX and libtpu
+        only_if: [text~TPU topology]
       - summary: Reload the driver's module, or reboot the machine
         snippet: sudo rmmod nvidia_uvm && sudo modprobe nvidia_uvm
         unless: [*not-ready, accelerator!=nvidia, text~tpu|NVML, platform]

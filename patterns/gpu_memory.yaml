@@ -352,7 +352,7 @@ signatures:
     patterns:
       - 'NVML_SUCCESS == (?:r|DriverAPI\S{1,60}) INTERNAL ASSERT FAILED at .{0,200}CUDACachingAllocator'
     hypothesis:
-      - '{{who}} ran out of GPU memory. PyTorch then failed while gathering the statistics for its message, as it does on MIG slices.'
+      - "{{who}} failed on an NVML call in PyTorch's allocator. That usually hides an out-of-memory error, as on MIG slices, unless the driver's library is broken."
     fixes:
       - summary: NVML could not start. Make nvidia-smi work inside the job; after a driver upgrade that takes a reboot
         only_if: [text~nvmlInit]
@@ -455,7 +455,7 @@ signatures:
     patterns:
       - '\b(?P<status>(?:CU|HIP)[A-Z]{3,8}_(?:STATUS_)?(?:ALLOC_FAILED|INTERNAL_ERROR_DEVICE_ALLOCATION_FAILED)|miopenStatusAllocFailed|rocblas_status_memory_error)\b'
     hypothesis:
-      - '{{who}} had no GPU memory left for the handle or workspace of a math library.'
+      - '{{who}} could not allocate the handle or workspace of a math library. Either the GPU is full, or an earlier kernel failed on an index out of range.'
       - 'The status was {{status}}.'
     fixes:
       - jax-leave-room
@@ -621,7 +621,7 @@ signatures:
     hypothesis:
       - '{{who}} found too little free GPU memory for the model, whatever the batch size.'
     fixes:
-      - summary: Use a smaller or quantized model, or more GPUs. To keep part of an 8-bit model on the CPU, set llm_int8_enable_fp32_cpu_offload and a device_map
+      - summary: Use a smaller or quantized model, or more GPUs. If it only just fits, put it all on one with device_map={"":0}. To keep part on the CPU, set llm_int8_enable_fp32_cpu_offload
       - who-holds-the-gpu
     references: [huggingface/accelerate:src/accelerate/utils/memory.py, huggingface/accelerate:src/accelerate/big_modeling.py]
     matches:

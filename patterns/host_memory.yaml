@@ -391,6 +391,12 @@ signatures:
     fixes:
       - summary: Enlarge Windows' paging file (virtual memory), or use fewer workers (num_workers), each of which loads PyTorch again
         only_if: [text~paging file]
+      - summary: An object collective read a wrong size. Make the same collective calls in the same order on every rank
+        snippet: export TORCH_DISTRIBUTED_DEBUG=DETAIL
+        only_if: ['frames~c10d\.py:\w+_object\w*$', 'requested~^\d{13}']
+      - summary: Forking a large process needs much RAM. Use fewer workers (num_workers), keep them between epochs, or add RAM or swap
+        snippet: DataLoader(..., num_workers=2, persistent_workers=True)
+        only_if: [frames~popen_fork\.py, phase=data loading]
       - summary: The kernel refused to map the file or to fork. Add swap or allow overcommit, or raise vm.max_map_count
         snippet: sudo sysctl vm.overcommit_memory=1 vm.max_map_count=1048576
         only_if: ['trace~mmap|popen_fork\.py|os\.fork']
@@ -454,6 +460,21 @@ signatures:
     near_misses:
       - '#4 0x00007f31 in pthread_create () from /lib64/libpthread.so.0'
 
+  - id: compiler-killed
+    title: The compiler was killed, most likely for lack of RAM
+    strength: decisive
+    triggers: [signal terminated program]
+    patterns: ['fatal error: Killed signal terminated program (?P<program>\w+)']
+    hypothesis:
+      - '{{who}} was building an extension when the compiler got SIGKILL. Parallel compile jobs usually run the machine out of RAM.'
+    fixes:
+      - summary: Compile with fewer jobs at once, or install a prebuilt wheel
+        snippet: export MAX_JOBS=2
+      - confirm-oom-kill
+    references: [pytorch/pytorch:torch/utils/cpp_extension.py]
+    matches: ['g++: fatal error: Killed signal terminated program cc1plus']
+    near_misses: ['g++: fatal error: Terminated signal terminated program cc1plus']
+
   - id: sigkill
     signal: 9
     title: Killed by SIGKILL, most likely for lack of RAM
@@ -475,7 +496,7 @@ signatures:
       - '(?:^\s*|[\].] ?)Killed(?:: 9)?\s*$'
       - 'died with <Signals\.SIGKILL: 9>|(?i:(?:killed|terminated|died) (?:by|with|from) signal:? (?:9\b|SIGKILL))|EXIT STRING: Killed|Killed \(signal 9\)'
       - '(?i)\b(?:exit|return) ?(?:code|status)(?: is|:| ?=)? {0,6}(?:-9|137)\b(?!\.\d)'
-      - '\bzsh: killed |fatal error: Killed signal terminated program'
+      - '\bzsh: killed '
       - '\d +已杀死'
       - 'JobId=\d+ WTERMSIG 9\b'
     unless: ['(?i)\b(?:if|(?-i:may)|might|usually|often)\b.{0,80}(?:SIGKILL|137)|potential root causes']

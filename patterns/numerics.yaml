@@ -154,6 +154,8 @@ signatures:
       - '{{who}} computed a gradient that is NaN.'
       - 'It came from {{function}}. The forward traceback printed above the error shows the line that made the operation.'
     fixes:
+      - summary: Make sure that the attention mask leaves every row a position. If it does, use the math or eager attention, or upgrade PyTorch
+        only_if: [function~Attention|FlashAttn]
       - summary: Guard that operation's input, for example against log(0), sqrt(0), division by zero or a fully masked softmax
       - summary: Under fp16, early overflows are normal and the scaler skips them, so switch anomaly detection off or use bf16
       - summary: Switch anomaly detection off afterwards, since it is slow
@@ -292,6 +294,10 @@ signatures:
     hypothesis:
       - '{{who}} ran a decomposition on a matrix that is singular, badly conditioned or contains NaN.'
     fixes:
+      - summary: Upgrade SciPy to 1.13 or later. Its sqrtm is wrong from 1.11.2 to 1.12. FID also needs more images than its 2,048 features
+        snippet: pip install "scipy>=1.13"
+        only_if: [text~Imaginary component]
+        reference: https://github.com/mseitzer/pytorch-fid/issues/103
       - summary: Check the matrix for NaN and for too few samples; then compute it in float64, with a small value added to its diagonal
     matches:
       - 'torch._C._LinAlgError: linalg.cholesky: The factorization could not be completed because the input is not positive-definite'

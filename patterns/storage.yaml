@@ -156,9 +156,12 @@ signatures:
       - 'Warning: |(?i:\b(?:retrying|will retry|ignoring|skipping)\b)'
     details: *path
     hypothesis:
-      - '{{who}} got an I/O error from the filesystem, which points to the disk or file server and not to the training code.'
+      - '{{who}} got an I/O error from the system. A disk or file server failed, or the terminal that it printed to was closed.'
       - 'The file was {{file}}.'
     fixes:
+      - summary: It failed while printing, so the terminal had probably closed. Send the output to a file, or use tmux
+        only_if: [&printing 'frames~/tqdm/|/logging/__init__\.py|/wandb/\S*(?:redirect|console)']
+        unless: [file]
       - summary: Check the free space and the quota first. Network filesystems report a full disk this way
         snippet: df -h; quota -s
         only_if: ['trace~write|:_?save|flush']
@@ -167,7 +170,7 @@ signatures:
       - summary: Look for disk, NFS or Lustre errors in that node's kernel log
         snippet: dmesg -T | grep -iE 'i/o error|nfs|lustre|nvme'
       - summary: If it came from a print, the terminal had closed. Send the output to a file, or use tmux
-        unless: [file, phase]
+        unless: [file, phase, *printing]
       - resume-after-write
     action: retry
     matches:
@@ -242,6 +245,16 @@ signatures:
     fixes:
       - summary: Save to another folder. A dataset cannot replace the files that it is mapped from
         only_if: [text~dataset can.t overwrite itself]
+      - summary: A program could not be run. Install it or make it executable, and take folders that you cannot read out of PATH
+        only_if: [&program 'frames~subprocess\.py:_execute_child\s*\Z']
+      - summary: Upgrade PyTorch, which here runs nvcc only to write a comment
+        only_if: [*program, frames~:_cuda_system_info_comment$]
+        reference: https://github.com/pytorch/pytorch/issues/185733
+      - summary: Make /dev/shm writable for the job's user, or load data with num_workers=0
+        snippet: sudo chmod 1777 /dev/shm
+        only_if: ['trace~shared memory|/dev/shm|multiprocess(?:ing)?/synchronize\.py']
+      - summary: The path starts at the root folder. Replace the example's path or set the variable that is empty, or use a relative path
+        only_if: ['file~^/(?!(?:home|tmp|mnt|data|scratch|root)$)[^/]+$', 'frames~:(?:makedirs|mkdir)\s*\Z']
       - local-compiler-caches
       - summary: Use a Hugging Face cache that you own. Another user's lock files cannot be opened
         snippet: export HF_HOME=/scratch/$USER/hf
@@ -354,6 +367,8 @@ signatures:
       - summary: Create the folder with exist_ok=True, since every rank tries at once. If an earlier run left it, remove it or choose a new name
         snippet: os.makedirs(path, exist_ok=True)
         only_if: [text~FileExistsError]
+      - summary: Every node deletes old checkpoints in the shared folder. Turn save_on_each_node off, or upgrade transformers
+        only_if: [frames~rotate_checkpoints$]
       - summary: Let only global rank 0 download, rename or delete, while the others wait at a barrier
     action: retry
     matches:
@@ -403,15 +418,21 @@ signatures:
     fatal: raised
     triggers:
       [File too large, File name too long, Operation not supported, Function not implemented, inotify, Errno 14,
-       Errno 18, Errno 31, MDB_MAP_FULL]
+       Errno 18, Errno 31, MDB_MAP_FULL, os error 19)]
     patterns:
       - '\[Errno (?:27|36|38|95)\] (?P<reason>File too large|File name too long|Function not implemented|Operation not supported)'
       - '(?P<reason>inotify (?:watch|instance) limit reached)'
       - '\[Errno (?:14|18|31)\] (?P<reason>Bad address|Invalid cross-device link|Too many links)|(?P<reason>MDB_MAP_FULL)'
+      - '(?P<reason>No such device) \(os error 19\)'
     hypothesis:
       - '{{who}} asked for something that this filesystem or kernel does not allow.'
       - 'The reason given was "{{reason}}".'
     fixes:
+      - summary: The file could not be memory-mapped. Give the path of the file and not of its folder, or copy it to a local disk, since some mounts have no mmap
+        only_if: [reason=no such device]
+        reference: https://github.com/safetensors/safetensors/issues/485
+      - summary: This filesystem has no flock. Put the cache on a local disk (HF_HOME for Hugging Face), or have it mounted with the flock option
+        only_if: [frames~/filelock/, reason~not implemented|not supported]
       - summary: Open the LMDB database with a larger map_size
         only_if: [reason=mdb_map_full]
       - summary: Raise the kernel's inotify limits
@@ -422,7 +443,7 @@ signatures:
       - summary: Use a shorter name. A long run name or a whole text may have been passed as a path
         only_if: [reason~name too long]
       - summary: Write to a local disk and copy the result. Mounted buckets often refuse appends, links, locks and large files
-        unless: [reason~mdb_map_full|inotify|name too long]
+        unless: [reason~mdb_map_full|inotify|name too long|no such device]
     matches:
       - 'OSError: [Errno 27] File too large'
       - "OSError: [Errno 95] Operation not supported: '/mnt/bucket/events.log'"

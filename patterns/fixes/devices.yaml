@@ -7,7 +7,7 @@ same-device:
     - same-device-by-frames
     - summary: Move the inputs, and any tensor made along the way, to the model's device. Never write cuda:0 in code that every rank runs
       snippet: mask = mask.to(hidden.device)
-      unless: [&named text~to numpy|Received incompatible devices|cannot pin|for generator]
+      unless: [&named text~to numpy|Received incompatible devices|cannot pin|for generator|from a generator|metric calculation]
     - summary: In Lightning, make new tensors with device=self.device
       frameworks: [lightning]
       unless: [*named]
@@ -29,6 +29,12 @@ same-device-by-message:
     - summary: Do not make CUDA the default tensor type, or give the DataLoader a generator on that device
       snippet: DataLoader(..., generator=torch.Generator(device="cuda"))
       only_if: [text~for generator]
+    - summary: Make the generator on the CPU, which suits every device, or move the pipeline to the generator's GPU
+      snippet: generator = torch.Generator("cpu").manual_seed(seed)
+      only_if: [text~from a generator]
+    - summary: Move the metric to its inputs' device. In Lightning, make it an attribute of the module, in nn.ModuleDict and not a plain dict or list
+      snippet: metric = metric.to(device)
+      only_if: ['trace~metric calculation|/torchmetrics/']
     - summary: Return CPU tensors from the dataset, or turn pinning off
       snippet: DataLoader(..., pin_memory=False)  # dataloader_pin_memory in TrainingArguments
       only_if: [text~cannot pin]
@@ -50,8 +56,10 @@ same-device-by-message:
 
 same-device-by-frames:
   fixes:
+    - summary: The optimizer state is on another device than the weights, as after a resume or with offload. Upgrade {{library}}, or turn off offload and the fused optimizer
+      only_if: [&optimizer 'trace~/torch/optim/\S*\s*\Z|_foreach_utils']
     - summary: The optimizer state is on another device. Move the model first, then create the optimizer and call its load_state_dict
-      only_if: ['trace~/torch/optim/\S*\s*\Z|_foreach_utils']
+      only_if: [*optimizer]
       reference: https://github.com/rasbt/LLMs-from-scratch/issues/232
     - summary: It failed in ZeRO's own code. Upgrade DeepSpeed (releases just after 0.14.0 did this with CPU offload), or turn offload off
       snippet: pip install --upgrade deepspeed

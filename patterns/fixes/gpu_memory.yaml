@@ -24,6 +24,9 @@ load-to-cpu:
 
 memory-by-phase:
   fixes:
+    - summary: Offload the parts of the pipeline that are idle, and decode in tiles. If this is validation during training, skip it or reuse the loaded models
+      snippet: pipeline.enable_model_cpu_offload(); pipeline.vae.enable_tiling()
+      only_if: ['frames~/diffusers/pipelines/\S*:__call__$']
     - summary: The Trainer keeps the logits of the whole evaluation set. Reduce them to what the metric needs, or move them to the CPU as it goes
       snippet: |-
         Trainer(..., preprocess_logits_for_metrics=lambda logits, labels: logits.argmax(-1))
@@ -78,6 +81,11 @@ memory-by-phase:
       frameworks: [verl]
       only_if: [phase=model set-up]
       unless: [backend=megatron, frames~/vllm/|/sglang/]
+    - summary: The optimizer state does not fit, whatever the batch. Offload it to the CPU, use ZeRO stage 3 on more GPUs, or train LoRA adapters
+      snippet: '"zero_optimization": {"stage": 3, "offload_optimizer": {"device": "cpu"}}'
+      frameworks: [deepspeed]
+      only_if: ['frames~:(?:initialize_optimizer_states|_configure_zero_optimizer|_optimizer_step)$|/zero/stage_1_and_2\.py:__init__$']
+      unless: [framework=megatron|openrlhf]
     - summary: The weights alone do not fit. Load them in bf16, or quantized to 4 bits with LoRA (QLoRA), or shard them with ZeRO-3 or FSDP
       snippet: from_pretrained(name, torch_dtype=torch.bfloat16)  # or quantization_config=BitsAndBytesConfig(load_in_4bit=True)
       only_if: ['phase~set-up|loading', 'frames~/transformers/|/accelerate/|/peft/']
@@ -102,11 +110,6 @@ memory-by-phase:
       snippet: torch.optim.AdamW(params, foreach=False)
       frameworks: [pytorch, lightning]
       only_if: [phase=the optimizer step]
-    - summary: The optimizer state does not fit, whatever the batch. Offload it to the CPU, use ZeRO stage 3 on more GPUs, or train LoRA adapters
-      snippet: '"zero_optimization": {"stage": 3, "offload_optimizer": {"device": "cpu"}}'
-      frameworks: [deepspeed]
-      only_if: ['frames~:(?:initialize_optimizer_states|_configure_zero_optimizer|_optimizer_step)$']
-      unless: [framework=megatron|openrlhf]
     - summary: Generate fewer or shorter sequences at once (num_generations, max_new_tokens or max_completion_length), under torch.no_grad()
       only_if: [phase=generation]
       unless: [*engine, framework=verl]
@@ -121,6 +124,15 @@ memory-by-frames:
       only_if: ['frames~/(?:slime|verl)/\S*:update_weights$']
       unless: ['frames~:(?:wake_up|resume\w*)$']
       reference: https://github.com/THUDM/slime/pull/1731
+    - summary: It ran out while gathering the weights for vLLM, which the batch size does not affect. Lower vLLM's share, or upgrade to a release that moves them in parts (move_model_batches in ms-swift)
+      only_if: [&to-vllm 'frames~:_move_model_to_vllm$']
+    - summary: An image has very many boxes. Assign them on the CPU above a limit
+      snippet: assigner=dict(type="MaxIoUAssigner", ..., gpu_assign_thr=100)
+      only_if: ['frames~/assigners/\w*iou_assigner\.py']
+      reference: https://github.com/open-mmlab/mmdetection/pull/1575
+    - summary: It ran out in the experts, where uneven routing overloads a rank. Raise expert_model_parallel_size, recompute them, or cap their tokens with moe_expert_capacity_factor, which drops the rest
+      only_if: [frames~/megatron/core/transformer/moe/]
+      unless: [phase~set-up|checkpoint]
     - summary: Lower --max-tokens-per-gpu, which sets slime's micro-batch under --use-dynamic-batch-size. If one sample is longer, raise --context-parallel-size
       only_if: [frames~/slime/]
       unless: [frames~/sglang/, 'frames~:update_weights$']
@@ -174,11 +186,15 @@ memory-by-frames:
     - summary: Use memory-efficient attention (SDPA in PyTorch 2, or xformers), or lower the resolution
       snippet: unet.enable_xformers_memory_efficient_attention()
       only_if: ['frames~/diffusers/\S*attention\S*:(?:get_attention_scores|_attention)$']
+    - summary: Turn on gradient checkpointing, lower the resolution, cache the latents and text embeddings so that their encoders can leave the GPU, and use 8-bit Adam
+      snippet: model.enable_gradient_checkpointing()
+      only_if: [frames~/diffusers/models/]
+      unless: [frames~/diffusers/pipelines/, 'phase~evaluation|set-up|checkpoint']
     - summary: DataParallel gathers every output on the first GPU. Use DistributedDataParallel under torchrun, or compute the loss inside the model
       only_if: ['frames~parallel/(?:scatter_gather|comm)\.py']
     - summary: Shorten max_completion_length, or lower num_generations. Every completion of a prompt is scored at once
       only_if: [frames~grpo_trainer\.py]
-      unless: [*engine, phase=generation|model set-up]
+      unless: [*engine, *to-vllm, phase=generation|model set-up]
     - summary: DPO runs two sequences for each example, and a reference model. Lower the batch size or max_length, compute the reference's log probabilities beforehand, or train LoRA adapters, which need no copy
       snippet: DPOConfig(..., precompute_ref_log_probs=True)
       only_if: [frames~trl/trainer/dpo_trainer\.py]
@@ -203,7 +219,7 @@ memory-in-verl:
       snippet: actor_rollout_ref.actor.ppo_max_token_len_per_gpu={{ppo_max_token_len_per_gpu / 2 or 8192}}
       frameworks: [verl]
       only_if: [use_dynamic_bsz]
-      unless: [&not-the-actor 'frames~:compute_(?:ref_)?log_prob$|/(?:vllm|sglang)/|:(?:(?:load|save)_checkpoint|init_model|generate_sequences)$']
+      unless: [&not-the-actor 'frames~:compute_(?:ref_)?log_prob$|/(?:vllm|sglang)/|:(?:(?:load|save)_checkpoint|init_model|generate_sequences|rollout_mode)$']
     - summary: Lower the micro-batch size (ppo_max_token_len_per_gpu if batches are dynamic), or data.max_response_length
       snippet: actor_rollout_ref.actor.ppo_micro_batch_size_per_gpu={{micro_batch / 2 or 1}}
       frameworks: [verl]
@@ -306,6 +322,10 @@ memory-by-stack:
       frameworks: [openrlhf]
       unless: [*engine]
     - memory-in-megatron
+    - summary: Lower micro_batch_size or max_length, recompute activations, offload the optimizer (optimizer_cpu_offload), or raise tensor_model_parallel_size
+      snippet: --recompute_granularity full --recompute_method uniform --recompute_num_layers 1
+      frameworks: [swift]
+      only_if: [framework=megatron]
     - summary: Lower micro_batch_size, set recompute_granularity in the model's config, or raise tensor_model_parallel_size
       frameworks: [nemo]
     - summary: Lower training.num_tokens_per_microbatch_per_dp_rank (training.local_batch_size in older releases), or use full activation checkpointing
@@ -313,15 +333,15 @@ memory-by-stack:
       unless: [framework=torchforge]
     - summary: Lower micro_batch_size or sequence_len, and keep gradient_checkpointing on
       frameworks: [axolotl]
-      unless: [&no-batch 'phase~evaluation|checkpoint|set-up|generation']
+      unless: [&no-batch 'phase~evaluation|checkpoint|set-up|generation|sync']
     - summary: Lower the batch size on each GPU, and accumulate gradients to make up for it
       snippet: --per_device_train_batch_size {{micro_batch / 2}} --gradient_accumulation_steps {{accumulation * 2}}
       frameworks: [huggingface, swift, unsloth]
-      unless: [*no-batch, *engine, framework=axolotl|verl]
+      unless: [*no-batch, *engine, framework=axolotl|verl|megatron]
     - summary: Lower the batch size on each GPU, and accumulate gradients to make up for it
       snippet: --per_device_train_batch_size {{micro_batch / 2 or 1}}
       frameworks: [huggingface, swift, unsloth]
-      unless: [*no-batch, *engine, framework=axolotl|verl, micro_batch=1]
+      unless: [*no-batch, *engine, framework=axolotl|verl|megatron, micro_batch=1]
     - summary: Turn on gradient checkpointing, and shorten the sequence length (max_length, cutoff_len)
       snippet: --gradient_checkpointing true
       frameworks: [huggingface]

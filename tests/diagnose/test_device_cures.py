@@ -122,6 +122,65 @@ FIRST_FIX = {
     "a full cache": (raised(FULL, "datasets/arrow_writer.py:write_table"), "HF_HOME"),
     "Ray's full folder": (raised(f"{FULL}: '/tmp/ray/session_7/x'"), "RAY_TMPDIR"),
     "a rename over a file": (raised("FileExistsError: [WinError 183] It exists: 'a.tmp' -> 'a'"), "os.replace"),
+    "a loss on the last GPU": (
+        raised(
+            "ValueError: Calculated loss must be on the original device: cuda:0 but device in use is cuda:1", TRAINER
+        ),
+        "device_map",
+    ),
+    "a metric in a plain dict": (
+        raised("RuntimeError: Encountered different devices in metric calculation."),
+        "ModuleDict",
+    ),
+    "a generator on the GPU": (
+        raised("ValueError: Cannot generate a cpu tensor from a generator of type cuda."),
+        'Generator("cpu")',
+    ),
+    "a trainer's optimizer state": (raised(ON_CPU, TRAINER, "torch/optim/adam.py:_fused_adam"), "after a resume"),
+    "an ordinal with no launcher": (raised("RuntimeError: CUDA error: invalid device ordinal"), "GPUs that exist"),
+    "an ordinal from the driver": (
+        raised("RuntimeError: Unexpected error from cudaGetDeviceCount(). Error 101: invalid device ordinal"),
+        "fewer GPUs",
+    ),
+    "a paged optimizer": ("Error invalid device ordinal at line 7 in file /b/csrc/pythonInterface.c\n", "not paged"),
+    "no GPU kernel in TensorFlow": (
+        raised("InvalidArgumentError: Cannot assign a device for operation a: no supported kernel"),
+        "soft_device_placement",
+    ),
+    "a shared GPU tensor": (
+        raised("RuntimeError: CUDA error: invalid argument", "torch/storage.py:_share_cuda_"),
+        "between processes",
+    ),
+    "a bad parameter": (raised("RuntimeError: cuDNN error: CUDNN_STATUS_BAD_PARAM"), "dtype"),
+    "many boxes": (raised(OOM, "mmdet/assigners/max_iou_assigner.py:assign"), "gpu_assign_thr"),
+    "weights for vLLM": (raised(OOM, "trl/trainer/grpo_trainer.py:_move_model_to_vllm"), "gathering the weights"),
+    "a validation pipeline": (raised(OOM, "diffusers/pipelines/tide.py:__call__"), "cpu_offload"),
+    "Megatron under ms-swift": (
+        raised(OOM, "swift/cli/main.py:main", "megatron/core/tide.py:forward"),
+        "--recompute_granularity",
+    ),
+    "a forked loader": (
+        raised(
+            "OSError: [Errno 12] Cannot allocate memory",
+            "torch/utils/data/dataloader.py:__init__",
+            "/usr/lib/python3.11/multiprocessing/popen_fork.py:_launch",
+        ),
+        "fewer workers",
+    ),
+    "a killed compiler": (
+        "c++: fatal error: Killed signal terminated program cc1plus\n"
+        + raised("RuntimeError: Error building extension 'tide'"),
+        "MAX_JOBS",
+    ),
+    "a program that cannot run": (
+        raised(
+            "PermissionError: [Errno 13] Permission denied: 'git'", "/usr/lib/python3.11/subprocess.py:_execute_child"
+        ),
+        "PATH",
+    ),
+    "a closed terminal": (raised("OSError: [Errno 5] Input/output error", "tqdm/std.py:fp_write"), "tmux"),
+    "no mmap": (raised("OSError: No such device (os error 19)", "safetensors/torch.py:load_file"), "memory-mapped"),
+    "SciPy's sqrtm": (raised("ValueError: Imaginary component 7e+90"), "scipy>=1.13"),
     "an open file": (raised("PermissionError: [WinError 32] It is in use: 'a.pt'"), "another program"),
 }
 
@@ -163,3 +222,8 @@ def test_a_term_that_is_always_nan_is_not_blamed_on_a_batch():
     hypothesis = with_terms(lambda step: 0.3, lambda step: "nan")
     assert "`loss_mask`" in hypothesis
     assert "batch" not in hypothesis
+
+
+def test_reading_the_weights_for_a_rollout_is_not_a_save():
+    frames = "verl/workers/sharding_manager/fsdp_vllm.py:__enter__", "torch/nn/modules/module.py:state_dict"
+    assert "It happened in weight sync." in failure(raised(OOM, *frames)).hypothesis

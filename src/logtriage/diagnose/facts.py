@@ -32,8 +32,11 @@ _TRAINING_LIBRARIES = {
 # Evaluation runs the forward pass and may generate, so its frames count wherever they stand.
 _EVALUATION = re.compile(
     r":_?(?:evaluat(?:e|ion)(?:_\w+)?|eval_(?:step|loop|epoch|model)|validate|validation_(?:step|loop|epoch)\w*"
-    r"|prediction_(?:step|loop)|run_evaluate|do_eval|inference_on_dataset|(?:single|multi)_gpu_test|val_step|test_step)$"
+    r"|prediction_(?:step|loop)|run_evaluate|do_eval|inference_on_dataset|(?:single|multi)_gpu_test|val_step|test_step"
+    r"|log_validation)$"
 )
+# It reads the state dict, but saves nothing.
+_WEIGHT_SYNC = re.compile(r"/sharding_manager/\w+\.py:__enter__$|:(?:_move_model_to_vllm|rollout_mode)$")
 _ENGINE_START = re.compile(
     r"/vllm/.*:(?:_initialize_kv_caches|_allocate_kv_cache\w*|profile_run|compile_or_warm_up_model)$"
 )
@@ -141,13 +144,15 @@ def phase_of(finding: Finding) -> str | None:
         return "evaluation"
     if any(map(_ENGINE_START.search, places)):
         return "model set-up"
+    if any(map(_WEIGHT_SYNC.search, places)):
+        return "weight sync"
     in_forward = False
     for place in places:
         phase = next((phase for pattern, phase in _PHASES if pattern.search(place)), None)
         # An optimizer with a closure, or a function that saves samples, runs the forward pass too.
         if phase and (not in_forward or phase in ("generation", "the backward pass", "data loading")):
             return phase
-        in_forward |= place.endswith(("forward", "_call_impl"))
+        in_forward |= place.endswith(("forward", "_call_impl", ":forward_step"))
     site = finding.call_site
     if site and site.code and ".backward(" in site.code.text:
         return "the backward pass"
