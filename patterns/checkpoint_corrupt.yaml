@@ -89,7 +89,7 @@ signatures:
       - '{{who}} could not parse a saved file.'
       - 'The file is {{path}}.'
       - "It has {{byte}} where a pickle should start: 'v' is a Git LFS pointer, '<' a web page, and zeros an unfinished write."
-      - 'It was truncated while being written or downloaded, or is something else, such as a Git LFS pointer.'
+      - 'Usually it was cut short while being written or downloaded, or is another kind of file, such as a Git LFS pointer.'
     fixes:
       - summary: The names of its weights do not fit this model class. Load it with the class that saved it, and save a wrapped or compiled model unwrapped
         only_if: [text~state dictionary of the model]
@@ -165,12 +165,14 @@ signatures:
       - 'Weight files referenced in index but missing'
       - 'Object shard (?P<path>\S+) not found'
       - 'No structure could be identified for the checkpoint|NOT_FOUND: Error opening "zarr3?" driver'
-    unless: ['(?i)\bwarn(?:ing)?\b|\bINFO\b']
+    unless: ['(?i)\bwarn(?:ing)?\b|\bINFO\b|tmp-checkpoint-\d']
     hypothesis:
       - '{{who}} found the checkpoint incomplete.'
       - 'It could not load {{path}}.'
-      - 'The save was interrupted, or each node wrote its shards to its own disk, or a different number of ranks saved it.'
+      - 'Usually the folder holds only weights, the save or download was interrupted, or each node wrote its shards to its own disk.'
     fixes:
+      - summary: DeepSpeed resumes only from its own global_step folder, with the file "latest" beside it. Resume from a checkpoint that DeepSpeed saved without save_only_model, and on every node
+        only_if: [text~valid checkpoint at, 'frames~:deepspeed_load_checkpoint\Z']
       - summary: Resume from a full checkpoint-N folder, with the trainer and optimizer state. save_model, save_only_model and overrides of _save_checkpoint write only weights
         only_if: ['text~trainer_state\.json|valid checkpoint at|(optimizer|scheduler)\.pt']
         reference: https://github.com/haotian-liu/LLaVA/issues/1496
@@ -206,6 +208,24 @@ signatures:
     near_misses:
       - "FileNotFoundError: [Errno 2] No such file or directory: '/data/tide/train-00003-of-00009.parquet'"
       - '[Torch] Saved /ckpt/tide/global_step700/zero_pp_rank_3_mp_rank_00_optim_states.pt.'
+
+  - id: several-last-checkpoints
+    title: NeMo found more than one last checkpoint
+    triggers: [Multiple checkpoints]
+    patterns:
+      - 'Error: Multiple (?:multiple )?checkpoints .{0,4000}?that matches \*(?:last|end)\.ckpt'
+    hypothesis:
+      - '{{who}} could not tell which checkpoint to resume from, because several are named as the last.'
+      - 'NeMo deletes the older one after it has written the newer, so a job that ends during a save leaves both.'
+    fixes:
+      - summary: Keep the newest "-last" checkpoint if it is complete, and otherwise the older one. Move the others out of the folder
+      - summary: If it happens after every second resume, upgrade NeMo. With Lightning 2.2, older releases kept the checkpoint that they had resumed from
+        reference: https://github.com/NVIDIA-NeMo/Speech/pull/8480
+    references: [NVIDIA/NeMo:nemo/utils/exp_manager.py]
+    matches:
+      - "ValueError: Multiple checkpoints [PosixPath('/r/tide-step=90-last.ckpt'), PosixPath('/r/tide-step=180-last.ckpt')] that matches *last.ckpt."
+    near_misses:
+      - 'Multiple checkpoints will be kept'
 
   - id: checkpoint-folder-empty
     title: DeepSpeed found no model files in the checkpoint

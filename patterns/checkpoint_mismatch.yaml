@@ -35,13 +35,17 @@ signatures:
         when: layout_ratio
       - summary: Keep make_vocab_size_divisible_by times the tensor-parallel size equal to that of the run that saved the checkpoint
         frameworks: [megatron, nemo, chatlearn]
+      - summary: Have LLaMA-Factory resize the embedding
+        snippet: 'resize_vocab: true'
+        frameworks: [llamafactory]
+        unless: [width_differs]
       - summary: If tokens were added, resize the embedding before loading the weights or the adapter
         snippet: model.resize_token_embeddings({{saved_rows}})
         unless: [padded, width_differs]
       - summary: Use the tokenizer and vocabulary size that the checkpoint was trained with
-      - summary: Have LLaMA-Factory resize the embedding
-        snippet: 'resize_vocab: true'
-        frameworks: [llamafactory]
+      - summary: If the tokenizer is the same, install the version or fork of transformers that the project names
+        unless: [padded]
+        reference: https://github.com/Aleph-Alpha-Research/magma/issues/31
     references:
       - NVIDIA/Megatron-LM:megatron/training/vocab_utils.py
       - NVIDIA/Megatron-LM:tools/checkpoint/convert.py
@@ -119,7 +123,7 @@ signatures:
       [size mismatch for, copying a param, while copying the parameter, to set a tensor of shape,
        mismatch between saved, global shape mismatch, mismatch sizes, ignore_mismatched_sizes,
        attempted to load weight, loaded_weight.shape, assign requires shapes, received incompatible tensor with shape,
-       not compatible with the stored shape, cannot assign value to variable]
+       not compatible with the stored shape, ' expected shape ', cannot assign value to variable]
     patterns:
       - 'size mismatch for (?P<key>\S+): copying a param (?:with shape|of) (?:torch\.Size\()?(?P<saved>[\[(][\d, ]*[\])]).{0,60}?(?:torch\.Size\(|is )(?P<expected>[\[(][\d, ]*[\])])'
       - 'size mismatch for \S+: copying a param|copying a param with shape torch\.Size'
@@ -131,12 +135,13 @@ signatures:
       - 'You set `ignore_mismatched_sizes` to `False`|consider adding `ignore_mismatched_sizes=True`'
       - 'Attempted to load weight \(.{0,80}?into parameter|assert param(?:_data|\.data)?\.shape == loaded_weight\.shape'
       - 'Assign requires shapes of both tensors to match|Received incompatible tensor with shape|is not compatible with the stored shape'
+      - 'Cannot load .{0,400}?because (?P<key>\S+) expected shape'
       - 'Cannot assign value to variable .{0,200}?Shape mismatch'
     unless: *tolerated
     hypothesis:
       - '{{who}} could not load the checkpoint: a weight''s shape differs from the model''s.'
       - '{{key}} is {{saved}} in the checkpoint and {{expected}} in the model.'
-      - 'The model size, the number of classes, the adapter rank or the parallel layout has changed since it was saved.'
+      - 'Usually the configuration is for another model size or number of classes. The adapter rank, the parallel layout or a library''s version can do it too.'
     fixes:
       - engine-weights
       - summary: The vocabulary has another size. Use the tokenizer or dictionary that the checkpoint was trained with, or resize the embedding after loading
@@ -149,6 +154,15 @@ signatures:
         only_if: ['key~(^|\.)(\w*head|fc\d?|classifier|\w*cls\w*|class_\w+|score|logits?|\w*pred\w*|final_\w+|linear|out)\.']
         unless: [packages=transformers, framework=megatron, 'key~mlp|attn|attention']
         reference: https://github.com/RangiLyu/nanodet/issues/274
+      - summary: If you changed the number of labels, start the head afresh
+        snippet: from_pretrained(..., ignore_mismatched_sizes=True)
+        only_if: ['key~(^|\.)(classifier|score|class_\w+|qa_outputs)\.', 'frames~/transformers/modeling_utils\.py']
+        reference: https://github.com/huggingface/blog/pull/460
+      - summary: One side is a packed 4-bit weight. Load it with the quantization that saved it, and save from a merged model that is not quantized
+        only_if: ['text~Size\(\[\d{6,}, 1\]\)']
+      - summary: An old transformers builds newer models with the wrong shapes. If you did not change the configuration, upgrade transformers
+        only_if: ['frames~/transformers/modeling_utils\.py', 'text~[kvq]_proj']
+        unless: [key~lora_]
       - summary: Resize the position embeddings, or use the input size or length that the checkpoint was trained with
         only_if: [key~pos]
       - summary: 'Build the model from the same configuration as the checkpoint: its architecture, size and num_classes'
@@ -161,10 +175,9 @@ signatures:
       - summary: If the new shape is intended, such as a new head, reinitialize that weight
         snippet: from_pretrained(..., ignore_mismatched_sizes=True)
         only_if: [packages=transformers|diffusers]
-        unless: [key~lora_]
-      - summary: If the model is unchanged, upgrade transformers. An old release builds newer models with the wrong shapes
-        only_if: [packages=transformers, 'text~[kvq]_proj']
-        unless: [key~lora_]
+        unless: ['key~lora_|_proj|mlp|norm|(^|\.)(classifier|score|class_\w+|qa_outputs)\.']
+      - summary: If the configuration is right, install the version of {{failed_in}} that saved the checkpoint
+        unless: [key~lora_, packages=vllm]
       - summary: Check that the tensor-parallel size and quantization fit these weights, and upgrade vllm if the model is newer than it
         only_if: [packages=vllm]
       - summary: If the new shape is intended, load only the weights that match
@@ -231,7 +244,7 @@ signatures:
     hypothesis:
       - '{{who}} could not load the checkpoint: its parameter names differ from those of the model.'
       - 'The first that differs is {{key}}.'
-      - 'The architecture, its wrapping (an adapter, quantization) or the library version has changed since it was saved.'
+      - 'Usually it is the checkpoint of another model or variant, or it was saved with other wrapping (an adapter, quantization) or library versions.'
     fixes:
       - summary: A weight was never loaded. Load without device_map and with low_cpu_mem_usage=False to see which are missing, and check the model's class
         only_if: ['text~on the meta device, we need a']
@@ -240,6 +253,9 @@ signatures:
         frameworks: [deepspeed]
         only_if: [text~Missing key.*base_model]
         reference: https://github.com/huggingface/peft/issues/1453
+      - summary: That key is a buffer, not a weight, and only some releases of transformers save it. Load with strict=False, or install the transformers that saved the checkpoint
+        only_if: ['key~\.(?:position_ids|inv_freq|masked_bias)$']
+        reference: https://github.com/reppy4620/Dialog/issues/15
       - summary: The file holds the whole training state. Pass its inner dictionary, such as checkpoint["state_dict"] or checkpoint["model"]
         only_if: [text~Unexpected key.*"(state_dict|model|epoch|optimizer|model_state_dict|params)"]
       - summary: The adapter is on one side only. Load it with PeftModel.from_pretrained on the base model, or merge it with merge_and_unload before saving
@@ -256,7 +272,7 @@ signatures:
         only_if: ['text~Missing key\(s\) in state_dict: "lm_head\.weight"\.']
       - summary: Upgrade vllm, or pin transformers. They must agree on this model's parameter names
         only_if: [packages=vllm]
-      - summary: Build the same model as the one that saved the checkpoint, with the same architecture, configuration and library versions
+      - summary: Check that it is the checkpoint for this model, and build the model as it was saved, with the same architecture, configuration and library versions
       - summary: If the difference is intended, load the matching keys and check the mismatches that are returned
         snippet: print(model.load_state_dict(state, strict=False))
         unless: [packages=vllm|tensorflow|keras|flax|orbax-checkpoint]
@@ -494,6 +510,9 @@ signatures:
       - summary: Keep the random state on the CPU
         snippet: torch.load(path, map_location="cpu")
         only_if: ['text~must be a torch\.ByteTensor']
+      - summary: What was passed is not an optimizer's state dict. Print its keys, and check which entry of the checkpoint is loaded and what was saved there
+        only_if: ['text~KeyError: .param_groups']
+        reference: https://github.com/bl0/moco/issues/8
       - summary: The checkpoint was saved with save_weights_only. Save full checkpoints to resume from
         only_if: [text~contains only the model]
       - summary: Resume with the same model architecture, optimizer, parameter groups, number of GPUs and frozen layers as the run that saved it
@@ -539,6 +558,7 @@ signatures:
       - 'It was probably saved for another model, order of parameters or number of shards.'
     fixes:
       - summary: Resume with the model and the number of GPUs that saved the checkpoint, or load only the weights
+      - summary: If this run did not resume, create the optimizer after the last change to a parameter's shape, such as resizing the embedding
     references: [pytorch/pytorch:torch/optim/optimizer.py]
     matches:
       - |
@@ -566,14 +586,20 @@ signatures:
     fixes:
       - summary: It failed on the Trainer's saved random state. Upgrade transformers to 4.47 or newer, or delete the rng_state files from the checkpoint
         only_if: ['frames~/transformers/trainer\.py:_load_rng_state']
+      - summary: '{{failed_in}} makes this call. Upgrade {{failed_in}}, whose newer releases allow for it, or pin torch<2.6'
+        unless: [failed_in=transformers, operand]
+      - summary: If you trust the file, load it in full. This can run code from the file
+        snippet: torch.load(path, weights_only=False)
+        unless: [failed_in]
+      - summary: If you trust the file and a library makes the call without setting weights_only, change the default
+        snippet: export TORCH_FORCE_NO_WEIGHTS_ONLY_LOAD=1
+        only_if: [failed_in]
       - summary: If you trust the file, allow that object
         snippet: torch.serialization.add_safe_globals([{{object}}])
       - summary: If you trust the file, load it in full. This can run code from the file
         snippet: torch.load(path, weights_only=False)
       - summary: If you trust the file and a library makes the call without setting weights_only, change the default
         snippet: export TORCH_FORCE_NO_WEIGHTS_ONLY_LOAD=1
-      - summary: Upgrade {{raised_in_pypi}}, whose newer releases set weights_only themselves, or pin torch<2.6
-        unless: [raised_in=torch]
     references: [pytorch/pytorch:torch/serialization.py]
     matches:
       - |
@@ -684,16 +710,10 @@ signatures:
     fatal: raised
     hypothesis:
       - '{{who}} failed while loading a checkpoint''s contents into the model or the optimizer.'
-      - 'The checkpoint was probably written for another model, parallel layout or library version.'
       - 'It raised {{message}}'
+      - 'It failed in {{origin}}.'
     fixes:
-      - summary: The safetensors file has no format in its metadata. Upgrade transformers, or save it again with metadata={"format":"pt"}
-        only_if: ['frames~/transformers/modeling_utils\.py:load_state_dict\Z', 'text~NoneType. object has no attribute .get\b']
-      - cures-by-frames
-      - summary: Compare the model, the parallel sizes and the library versions with those of the run that saved the checkpoint
-      - summary: List what the file holds, and compare it with what the loader asks for
-        snippet: print(torch.load(path, map_location="cpu").keys())
-      - summary: If the checkpoint is right, upgrade {{library}}, or load it with the version of {{library}} that saved it
+      - unreadable-state
     references: [pytorch/pytorch:torch/serialization.py]
     matches:
       - |
@@ -721,7 +741,9 @@ signatures:
       - '{{who}} found a tensor of the wrong shape while restoring saved state.'
       - 'It raised {{message}}'
     fixes:
+      - engine-weights
       - summary: Resume with the model size, vocabulary and parallel layout that the checkpoint was saved with, or convert it
+      - summary: If they are the same, upgrade {{failed_in}}, which may not know this model or its quantization
     matches:
       - |
         Traceback (most recent call last):
@@ -747,6 +769,8 @@ signatures:
     fixes:
       - cures-by-frames
       - summary: Print the keys of the checkpoint. One saved for inference, or by another version, lacks the training state
+      - summary: If it has only weights, load it as a pretrained model, and do not resume from it
+      - library-version
     matches:
       - |
         Traceback (most recent call last):
@@ -769,11 +793,10 @@ signatures:
       - '(?i)(?:gradient|activation|reentrant).checkpoint|recomput|must be a|--\w'
     fatal: raised
     hypothesis:
-      - '{{who}} found that the saved state and this run differ.'
+      - '{{who}} stopped on an error that says that the saved state and this run differ.'
       - 'It raised {{message}}'
     fixes:
-      - cures-by-frames
-      - summary: Compare the model, optimizer and parallel settings with those of the run that saved it
+      - unreadable-state
     action: investigate
     matches:
       - 'ValueError: the checkpoint was saved with 12 experts'

@@ -55,7 +55,7 @@ signatures:
     hypothesis:
       - '{{who}} could not turn the samples into tensors.'
       - 'One of them contains a {{type}}.'
-      - 'A field is missing, None or not yet tokenized.'
+      - 'Usually a field is missing, None or not yet tokenized.'
     fixes:
       - summary: Add ToTensor() to the dataset's transform
         only_if: [text~PIL|Image]
@@ -142,12 +142,18 @@ signatures:
     fatal: raised
     hypothesis:
       - '{{who}} asked an iterator for another item when it had none left, most likely the next batch.'
-      - 'The run has more steps than the data has batches, or the ranks got unequal shares.'
+      - 'Usually the loader is empty, the run has more steps than the data has batches, or the ranks got unequal shares.'
     fixes:
+      - summary: It ran out of parameters, not of data. A DataParallel replica, or a module with no weights, has none, so take the device and dtype from an input, or run on one GPU
+        only_if: ['trace~parameters\(\)|:(?:get_parameter_)?(?:dtype|device)\Z']
+      - summary: It stopped before the first step, so the loader is probably empty. Check the data path, and that the dataset is larger than one global batch
+        only_if: [text~StopIteration]
+        unless: [steps_done]
       - summary: Restart the iterator at the end of each epoch, or lower the number of steps
       - summary: Check that the validation split holds enough samples for --eval-iters, and that --split gives it a share
         frameworks: [megatron]
       - summary: 'If it happens on the first batch, the loader is empty: check the data path, and that the dataset is larger than one global batch'
+        unless: [text~StopIteration]
     references: [NVIDIA/Megatron-LM:megatron/training/datasets/data_samplers.py]
     matches:
       - 'RuntimeError: generator raised StopIteration'
@@ -330,7 +336,7 @@ signatures:
       - 'Columns? (?:to remove |name )?.{1,200}? not in the dataset|Column \W(?P<column>[\w.-]+)\W doesn.t exist'
     unless: *skipped
     hypothesis:
-      - '{{who}} could not parse the data: a record is malformed, or its fields differ from the rest.'
+      - '{{who}} could not read or convert the data. Usually a record is malformed, or its fields differ from the rest.'
       - 'The parser stopped at row {{row}}.'
       - 'The column is {{column}}.'
     fixes:
@@ -342,13 +348,18 @@ signatures:
       - summary: A batched map returned another number of rows, so drop the old columns
         snippet: dataset.map(fn, batched=True, remove_columns=dataset.column_names)
         only_if: ['text~expected length \d+ but got']
+      - summary: One field is a list in some records and a string or an object in others, as a message's content often is. Give it one type in all
+        only_if: ['text~cannot mix (?:list|struct) and|changed from \w+ to']
+      - summary: A nested column is too large for one Parquet row group. Write the file again in smaller row groups or shards
+        snippet: frame.to_parquet(path, row_group_size=1000)
+        only_if: [text~Nested data conversions not implemented]
       - summary: Use the names in dataset.column_names, or rename the columns
         only_if: [text~not in the dataset|doesn.t exist]
       - summary: Check the delimiter and the quotes, or skip bad rows
         snippet: pd.read_csv(path, on_bad_lines="skip")
         only_if: [text~tokenizing data]
       - summary: Check that every record parses, and has the same fields with the same types. Write JSON as JSONL, one object a line
-        unless: [text~overflow|CapacityError|expected length]
+        unless: [text~overflow|CapacityError|expected length|Nested data|not in the dataset|doesn.t exist]
         reference: https://github.com/tloen/alpaca-lora/issues/239
       - summary: If a column's type changes between files or starts as null, specify the schema
         snippet: load_dataset(..., features=Features({...}))
@@ -452,20 +463,23 @@ signatures:
     details: ['do not match[:,] tokens: (?P<media_tokens>\d+), features:? (?P<media_features>\d+)']
     hypothesis:
       - '{{who}} found a conversation whose roles or media placeholders are not what the model expects.'
-      - 'Truncation can cause this, by cutting off placeholders or the answer.'
+      - 'It raised {{message}}'
     fixes:
       - summary: Upgrade vllm and transformers together. They must count an image's tokens alike
         only_if: [text~multimodal tokens to]
         reference: https://github.com/studio-dots-ai/dots.ocr/issues/210
+      - summary: The text has no media token at all. Put the placeholder in the prompt, use this model's own template and processor, and check that truncation does not cut it off
+        only_if: [media_tokens=0]
       - summary: The text has more media tokens than the files fill (by {{media_tokens - media_features}}), so truncation is not the cause. Find the sample with a stray or malformed placeholder
         reference: https://github.com/2U1/Qwen-VL-Series-Finetune/issues/128
       - summary: Raise cutoff_len, or lower image_max_pixels and video_max_pixels, so that no media tokens are truncated
         only_if: [text~tokens do not match|token count]
+        unless: [media_tokens=0]
         frameworks: [llamafactory]
         reference: https://github.com/hiyouga/LlamaFactory/issues/7363
       - summary: Raise max_length or switch truncation off, or lower max_pixels, so that no media tokens are cut
         only_if: [text~tokens do not match|token count]
-        unless: [framework=llamafactory]
+        unless: [framework=llamafactory, media_tokens=0]
       - summary: Give each sample as many <image>, <video> or <audio> placeholders as it has files, and use this model's template
         only_if: [text~image|video|audio]
       - summary: Merge the system message into the first user turn, and make user and assistant alternate
@@ -587,6 +601,11 @@ signatures:
       - summary: Convert grayscale and RGBA images when they are loaded, or normalize with as many channels as they have
         snippet: Image.open(path).convert("RGB")
         only_if: ['text~shape \[[14], \d+, \d+\]|tensor a \([14]\).*tensor b \(3\)']
+      - processor-cures
+      - summary: A sample has no objects. Check that the class names match those in the annotations, and drop the images that have none
+        only_if: [text~too many indices for|non-empty]
+        reference: https://github.com/dusty-nv/jetson-inference/issues/709
+      - summary: Compare the data's size and channels with what the dataset's code and settings assume. An image and its mask must have one size
       - summary: Go through the dataset once with num_workers=0, printing each index, and repair or drop the sample that fails
     references: [pytorch/pytorch:torch/utils/data/_utils/fetch.py]
     matches:
@@ -627,12 +646,10 @@ signatures:
     fatal: raised
     hypothesis:
       - '{{who}} failed while reading or preparing a sample.'
-      - 'One bad sample is the usual cause; if it fails on the first batch, suspect the data''s format or the dataset''s code.'
       - 'It raised {{message}}'
+      - 'It failed in {{origin}}.'
     fixes:
-      - cures-by-stack
-      - blend-ran-out
-      - find-sample
+      - bad-sample
     references: &find_sample_references
       - pytorch/pytorch:torch/utils/data/_utils/fetch.py
       - huggingface/transformers:src/transformers/training_args.py
@@ -665,7 +682,7 @@ signatures:
       - '{{who}} failed while reading or preparing a sample.'
       - 'Worker {{worker}} raised {{exception}}.'
     fixes:
-      - find-sample
+      - bad-sample
     references: *find_sample_references
     matches:
       - 'KeyError: Caught KeyError in DataLoader worker process 3.'
@@ -690,6 +707,8 @@ signatures:
         snippet: export PYTHONUTF8=1
         only_if: ['text~(gbk|charmap|ascii|cp\d+). codec']
         reference: https://github.com/UKPLab/emnlp2017-bilstm-cnn-crf/issues/33
+      - summary: The file is binary, such as a pickle or a checkpoint. Check that the path names the right file, and open it with its own loader
+        only_if: ['text~byte 0x80 in position (?:0|64)\b']
       - summary: The file is not UTF-8 text. Convert it or pass its encoding, decompress it if the byte is 0x8b, and leave out binary and hidden files
         only_if: ['text~utf-?8. codec']
       - summary: The file is JSON Lines. Parse it line by line, or name it .jsonl
@@ -699,6 +718,8 @@ signatures:
         only_if: [text~string to float]
       - summary: Open the file. If it is empty, a Git LFS pointer or cut short, download or write it again; otherwise correct the line that the message names
         unless: [text~codec|string to float]
+      - summary: If another process writes that file, let one rank write it, and make the others wait
+        only_if: [ranks>1, 'text~line 1 column 1 \(char 0\)']
     matches:
       - 'json.decoder.JSONDecodeError: Extra data: line 2 column 1 (char 731)'
       - "UnicodeDecodeError: 'utf-8' codec can't decode byte 0x8b in position 1: invalid start byte"
@@ -719,18 +740,7 @@ signatures:
       - '{{who}} failed in code that reads or prepares the data.'
       - 'It raised {{message}}'
     fixes:
-      - cures-by-stack
-      - summary: Use the column names that the data really has, or rename them. For TRL's SFTTrainer, set dataset_text_field
-        only_if: [text~KeyError, packages=trl]
-      - summary: Make the columns and tags in dataset_info.json match the data
-        only_if: [text~KeyError]
-        frameworks: [llamafactory]
-      - summary: Set the input and label keys on the command line to columns that the data has
-        only_if: [text~KeyError]
-        frameworks: [openrlhf]
-      - summary: An iterable dataset has no length, so set max_steps, and use no sampler or shuffle
-        only_if: [text~has no len]
-      - summary: Print the record that the last frame was handling, and compare its fields with one that works
+      - bad-sample
     matches:
       - |
         Traceback (most recent call last):
@@ -754,7 +764,7 @@ signatures:
       - '(?i)for example|docker|container|kernel image|argument|--\w|must be (?:provided|specified)|supported for'
     fatal: raised
     hypothesis:
-      - '{{who}} rejected its input data, or found too little of it.'
+      - '{{who}} stopped on an error that mentions its data.'
       - 'It raised {{message}}'
     fixes:
       - cures-by-frames
@@ -765,7 +775,8 @@ signatures:
         only_if: [text~larger than population|larger sample|empty range|cannot be empty|non-empty|greater than 0]
       - summary: Compute the metric over the whole evaluation set, and make the split stratified, so that both classes are in it
         only_if: [text~Only one class]
-      - summary: Count the records that were loaded, and inspect the one that failed
+      - summary: Do what the message asks. Otherwise check the data path, compare the data's format with the project's example, and count the records that were loaded
+      - summary: If the data is right, upgrade {{failed_in_pypi}}
     action: investigate
     matches:
       - 'ValueError: no usable annotations in tides.json'

@@ -100,16 +100,18 @@ signatures:
         only_if: [text~inference tensor]
       - summary: Clone the tensor before writing to it, as in inputs_embeds = inputs_embeds.clone(), or update it under torch.no_grad
         only_if: [text~leaf Variable|is a view]
+      - summary: The operation is inside {{failed_in}}. Upgrade {{failed_in}}, and meanwhile turn gradient checkpointing off
+        only_if: [failed_in_pypi, text~leaf Variable|is a view]
       - summary: Replace the in-place operation (+=, inplace=True in ReLU, writing to a slice) by one that makes a new tensor, or clone first. This finds it
         snippet: torch.autograd.set_detect_anomaly(True)
         unless: [text~inference tensor]
       - summary: If a DDP model with BatchNorm or other buffers runs forward twice before one backward, stop the buffer broadcast. Newer releases of torch call it forward_sync_buffers
         snippet: DistributedDataParallel(model, broadcast_buffers=False)
         only_if: [text~by an inplace operation]
-        unless: [torch>=2.16]
+        unless: [torch>=2.14]
       - summary: If a DDP model with BatchNorm or other buffers runs forward twice before one backward, stop the buffer broadcast
         snippet: DistributedDataParallel(model, forward_sync_buffers=False)
-        only_if: [text~by an inplace operation, torch>=2.16]
+        only_if: [text~by an inplace operation, torch>=2.14]
       - summary: With several losses, as in a GAN, call optimizer.step() only after every backward pass that uses those weights, or detach between them
         only_if: [text~by an inplace operation]
     references: [pytorch/pytorch:torch/autograd/anomaly_mode.py, pytorch/pytorch:torch/nn/parallel/distributed.py]
@@ -119,7 +121,7 @@ signatures:
       - 'the buffer is modified inplace to save memory'
 
   - id: autograd-graph-misused
-    title: The loss has no usable graph
+    title: Gradients could not be computed
     triggers:
       [does not require grad and does not, through the graph a second time, only for scalar outputs,
        not have been used in the graph, on tensor that requires grad, did not return a loss, no gradients provided,
@@ -131,7 +133,7 @@ signatures:
       - 'The model did not return a loss from the inputs|No gradients provided for any variable|optimizer got an empty parameter list|can.t optimize a non-leaf Tensor'
       - '\(graph leaves\) support the deepcopy protocol|DistributedDataParallel is not needed when a module'
     hypothesis:
-      - '{{who}} had no valid path from the loss back to trainable parameters.'
+      - '{{who}} could not compute or use gradients as the code asked.'
       - 'It raised {{message}}'
     fixes:
       - summary: 'Put labels in each batch, by that name: use a collator that adds them, such as DataCollatorForLanguageModeling, or set label_names'
@@ -190,7 +192,7 @@ signatures:
       - 'recomputed metadata: \{'
     hypothesis:
       - '{{who}} ran a checkpointed block again for the backward pass and got different tensors.'
-      - 'The block depends on state that changed in between: a cache, autocast, routing, or parameters that were sharded again.'
+      - 'The usual causes are a KV cache, parameters that ZeRO-3 or FSDP sharded again, and autocast or routing that differs between the passes.'
     fixes:
       - summary: Switch the KV cache off in training
         snippet: model.config.use_cache = False
@@ -229,6 +231,9 @@ signatures:
         reference: https://github.com/yk7333/d3po/issues/6
       - summary: Or train in bf16, which needs no scaler
         only_if: [text~unscale FP16]
+      - summary: With an adapter, upgrade peft. Since 0.12 it keeps the adapter's weights in float32 itself
+        only_if: [text~unscale FP16, framework=huggingface]
+        unless: [peft>=0.12]
       - summary: Switch fp16 and its GradScaler off, and use bf16 alone, since the weights are bfloat16
         only_if: [text~non_finite]
       - summary: Use BCEWithLogitsLoss on the logits, without the sigmoid, or compute that loss in float32 with autocast disabled
@@ -247,7 +252,7 @@ signatures:
       - 'ray.init() has already been called'
 
   - id: sharded-parameter-misused
-    title: A sharded parameter was used without being gathered
+    title: A parameter was not in the state that the operation needs
     triggers:
       ['''weight'' must be 2-D', mixed torch.Tensor and DTensor, must flatten tensors with,
        out of bounds for storage of size 0, data is not allocated yet, NOT_AVAILABLE, '''INFLIGHT''',
@@ -264,8 +269,8 @@ signatures:
       - 'Cannot flatten integer dtype tensors'
       - 'should be materialized from meta device'
     hypothesis:
-      - '{{who}} used a parameter that was sharded, or not yet allocated, as if it were an ordinary tensor.'
-      - "FSDP and ZeRO-3 gather a parameter only during its own module's forward call."
+      - '{{who}} used a parameter that was sharded, or that had no data yet, in a way that this does not allow.'
+      - 'It raised {{message}}'
     fixes:
       - summary: It failed while a checkpointed layer was recomputed, after FSDP had sharded it again. Upgrade torch, or run one forward pass for each backward pass
         only_if: ['text~mixed torch\.Tensor and DTensor', 'frames~:recompute_fn$']
@@ -278,7 +283,7 @@ signatures:
         reference: https://github.com/axolotl-ai-cloud/axolotl/issues/2250
       - summary: Under ZeRO-3, a second model (a teacher, reference or reward model) is partitioned too. Pass it through deepspeed.initialize, or load it outside zero.Init
         only_if: [text~must be 2-D]
-        unless: [backend=fsdp]
+        unless: [backend=fsdp, frames~/fsdp/]
         reference: https://github.com/arcee-ai/DistillKit/issues/3
       - summary: Use ZeRO stage 2, which leaves the weights whole
         only_if: [text~must be 2-D|NOT_AVAILABLE|INFLIGHT|in flight|inflight]
@@ -303,10 +308,12 @@ signatures:
         only_if: [text~meta tensor, packages=transformers|accelerate|diffusers|peft]
       - summary: Give a model built on the meta device storage with to_empty, and load its weights, before use
         only_if: [text~meta tensor]
+      - summary: DeepSpeed gathered parameters of several dtypes together. Load the model and its adapter in one dtype, or upgrade deepspeed
+        only_if: [text~only one unique element]
       - summary: Do not replace or resize parameters after wrapping, and wrap tied weights in one unit
         only_if: [text~writeback]
       - summary: Call the wrapped model itself, not its forward method or an inner module
-        unless: [text~uniform|meta tensor|DTensor|sharding strategy]
+        unless: [text~uniform|meta tensor|DTensor|sharding strategy|Sharding propagation|flatten integer|materialized|one unique element]
       - summary: Gather the parameters for use elsewhere, as in generate
         snippet: 'with FSDP.summon_full_params(model, recurse=False): ...'
         only_if: [text~must be 2-D|not allocated yet|storage of size 0]
@@ -386,69 +393,9 @@ signatures:
     hypothesis:
       - '{{who}} gave an operation tensors whose shapes do not match.'
       - 'The mismatched sizes are {{left}} and {{right}}.'
+      - 'It failed in {{origin}}.'
     fixes:
-      - processor-cures
-      - summary: Pipeline stages keep the shapes of the first micro-batch. Pad to one length and drop the last batch, or let the shapes change with dynamic_shape=True in PipelineModule
-        only_if: [frames~/deepspeed/runtime/pipe/]
-        reference: https://github.com/deepspeedai/DeepSpeed/issues/5729
-      - summary: Pipeline stages keep the shapes of the first micro-batch. Pad to one length, and make every batch divide by the number of micro-batches
-        only_if: [frames~/distributed/pipelining/]
-        reference: https://github.com/pytorch/pytorch/issues/126600
-      - summary: A tensor is empty. Look for an empty sample, or a batch from which filtering removed everything, and skip it on every rank
-        only_if: [text~tensor of 0 elements]
-      - summary: Give the loss one weight for each class
-        only_if: [text~weight tensor should]
-      - summary: DataParallel cannot split a scalar argument. Launch with torchrun, or show the run one GPU with CUDA_VISIBLE_DEVICES
-        only_if: [text~chunk expects]
-      - summary: Use sparse_categorical_crossentropy for integer labels, or one-hot labels for categorical_crossentropy, and give the last layer one unit for each class
-        only_if: ['text~Shapes? \(.*are incompatible']
-      - summary: Create the loss before calling it, as in nn.MSELoss()(output, target), or test the tensor with .any(), .all() or "is not None"
-        only_if: [text~Boolean value of|truth value of]
-      - summary: 'Set num_labels to the number of classes, and problem_type to match: integer labels for one class a sample, float vectors for several'
-        only_if: [text~target, frames~/transformers/models/]
-      - summary: BatchNorm got a batch of one sample. Drop the short last batch, and keep at least two samples on each GPU
-        snippet: DataLoader(..., drop_last=True)
-        only_if: [text~more than 1 value per channel]
-        reference: https://github.com/fastai/fastai/issues/1352
-      - summary: For a batch size of 1, use SyncBatchNorm or GroupNorm, or call model.eval() if this is inference
-        only_if: [text~more than 1 value per channel]
-      - summary: Replace view with reshape, or call .contiguous() first
-        only_if: [text~view size is not compatible]
-        reference: https://github.com/open-mmlab/mmpretrain/pull/104
-      - summary: 'Give the input as many channels as the first layer takes: convert the images to RGB or grayscale, drop the alpha channel, or change in_channels'
-        only_if: ['text~to have [134] channels']
-        reference: https://github.com/1Konny/BEGAN-pytorch/issues/2
-      - summary: Put the channels before height and width (permute), and make in_channels equal the previous layer's output
-        only_if: ['text~to have \d+ channels']
-      - summary: Use a larger input size, or pad short samples. The layers shrink it to nothing
-        only_if: [text~Output size is too small|Kernel size can]
-      - summary: Use an input size that is divisible by the network's total stride, such as a multiple of 32, or pad to one
-        only_if: ['text~(tensor [ab]|Sizes of tensors).*dimension [234]\b']
-        unless: [packages=transformers]
-        reference: https://github.com/ultralytics/yolov3/issues/890
-      - summary: If only one size is off by one or two, use an image size that is a multiple of 32
-        only_if: ['text~Sizes of tensors must match except in dimension 1\. Expected']
-        unless: [packages=transformers]
-      - summary: Truncate inputs to the model's maximum length (truncation=True, max_length)
-        only_if: ['text~tensor b \((77|512|514|1024|2048|4096)\).*dimension 1|existing size \((512|514)\)', packages=transformers]
-      - summary: Switch the KV cache off in training (use_cache=False), and give the attention mask the same length as the input
-        only_if: ['text~Attention mask should be|dimension [23]\b', packages=transformers]
-      - summary: Set the linear layer's in_features to the size that reaches it, which for a flattened image depends on the input size
-        only_if: ['text~cannot be multiplied|size mismatch, m1']
-        unless: ['text~and 1x\d+\)']
-      - summary: A 4-bit weight was used as a plain one. Upgrade peft and bitsandbytes, and do not cast or copy the quantized model
-        only_if: ['text~and 1x\d+\)']
-      - summary: 'Give the target the shape that the loss takes: class indices of shape (N) for cross-entropy, and the output''s shape, through squeeze or unsqueeze, for BCE and MSE'
-        only_if: [text~target]
-      - summary: Add the missing batch dimension with unsqueeze(0), or remove an extra one. A bare squeeze() drops the dimension of a batch of one
-        only_if: ['text~-dimensional input|Expected \dD|Dimension out of range|too many indices']
-      - summary: Print the shapes at the last frame in your own code, and compare them with the model's configuration, such as its input size and number of classes
-        unless: [text~view size is not|more than 1 value]
-      - summary: 'If it failed after many good steps, look at that batch: an unusually long sample, or the short last batch, which drop_last=True leaves out'
-        unless: [text~view size is not|more than 1 value]
-      - patched-model
-      - summary: If the shapes are right, upgrade {{library}}, or downgrade {{library}} to the version that the project was written for
-        unless: [text~view size is not|more than 1 value]
+      - shape-cures
     matches:
       - 'RuntimeError: mat1 and mat2 shapes cannot be multiplied (48x320 and 640x7)'
       - 'RuntimeError: The size of tensor a (731) must match the size of tensor b (512) at non-singleton dimension 1'
@@ -500,12 +447,17 @@ signatures:
       - '{{who}} gave an operation a tensor of a type that it cannot take.'
       - 'It got {{found}}.'
       - 'It needed {{wanted}}.'
+      - 'It failed in {{origin}}.'
     fixes:
       - summary: Create that tensor as integers, or cast the bound with .long(). Since torch 1.12, clamp_ on an integer tensor refuses float bounds
         only_if: [text~cast to the desired output type (long|__int64)]
       - summary: Convert the data to float32 with .float(). NumPy makes float64, which torch calls Double
         only_if: [text~Double|float64]
         reference: https://github.com/pytorch/pytorch/issues/5004
+      - summary: Cast the targets with .float(), since MSE and BCE take floats. With transformers, num_labels=1 or float labels choose those losses
+        only_if: [found=long|int, wanted=float]
+      - summary: Make the mask boolean, with .bool()
+        only_if: [text~mask]
       - summary: Cast class labels and indices with .long(), and targets for MSE or BCE with .float()
         only_if: ['text~\b(Long|Int|Byte|Bool)(Tensor)?\b|indices']
       - summary: Load the model in bfloat16 or float16, and train under autocast (--bf16), or use sdpa attention
@@ -516,6 +468,7 @@ signatures:
       - summary: Convert to float32 before NumPy, which has no bfloat16
         snippet: tensor.float().numpy()
         only_if: [text~unsupported ScalarType]
+      - patched-library
       - summary: Run the forward pass under autocast
         snippet: 'with torch.autocast("cuda", dtype=torch.float16): ...  # or bfloat16'
         only_if: [text~Half|BFloat16|float16]
@@ -526,8 +479,11 @@ signatures:
         unless: [text~not implemented for|unsupported ScalarType]
       - summary: DeepSpeed casts the weights but not the inputs, so cast floating-point inputs yourself
         frameworks: [deepspeed]
-      - summary: If the same script ran before, pin transformers and peft to the versions that it ran with
-        only_if: [packages=peft]
+      - summary: If the settings agree, upgrade {{failed_in}}, or downgrade {{failed_in}} and transformers to the versions that the script last ran with
+        only_if: [failed_in_pypi]
+        unless: [failed_in=transformers|unsloth]
+      - summary: If the settings agree, upgrade transformers, or downgrade transformers and peft to the versions that the script last ran with
+        only_if: [failed_in=transformers]
       - summary: Cast the tensor at the last frame of your own code to the type that the operation needs
         unless: [text~Half|float16|Double|Long]
     references: [pytorch/pytorch:torch/amp/autocast_mode.py]
@@ -541,7 +497,7 @@ signatures:
       - 'RuntimeError: Input type (torch.FloatTensor) and weight type (torch.cuda.FloatTensor) should be the same'
 
   - id: multiprocessing-misused
-    title: Worker processes were started incorrectly
+    title: An object could not be pickled, or a worker not started
     triggers:
       ["can't pickle", cannot pickle, "can't get local object", PicklingError, bootstrapping phase,
        not allowed to have children, context has already been set, refusing to serialize, could not serialize]
@@ -550,8 +506,8 @@ signatures:
       - 'finished its bootstrapping phase|daemonic processes are not allowed to have children|context has already been set'
     fatal: raised
     hypothesis:
-      - '{{who}} could not start a worker process or send it an object.'
-      - 'A spawned worker needs objects that can be pickled, and imports the main module again.'
+      - '{{who}} could not pickle an object, or could not start a worker process.'
+      - 'It raised {{message}}'
     fixes:
       - summary: Start the program under if __name__ == "__main__", since spawned workers import the main module again
         only_if: [text~bootstrapping phase|context has already]
@@ -560,14 +516,25 @@ signatures:
       - summary: Set num_workers=0 inside a pool's worker, or start the outer processes as non-daemonic ones
         only_if: [text~daemonic]
       - summary: Convert the dict view or generator to a list
-        only_if: [text~dict_(keys|values)|generator]
+        only_if: ['text~dict_(keys|values)|\Wgenerator\W object']
+      - summary: The function given to map holds an object that cannot be pickled, often the trainer or the model. Map in one process (num_proc=None), or pass it only the tokenizer
+        only_if: [frames~/datasets/]
+        unless: ['frames~/dataloader\.py', text~daemonic|bootstrapping]
+      - summary: It failed while saving or copying. Save the state_dict of the unwrapped model, and leave that object out of what is saved, such as the hyperparameters
+        only_if: ['frames~/torch/serialization\.py|/copy\.py']
+      - summary: Ray must pickle all that a task uses. Create that object inside the task or actor. This shows which one it is
+        snippet: ray.util.inspect_serializability(function)
+        only_if: [frames~/ray/cloudpickle/]
+      - summary: Load the data in the main process, which pickles nothing
+        snippet: DataLoader(..., num_workers=0)
+        only_if: ['frames~/dataloader\.py']
+        unless: [text~daemonic|context has already]
       - summary: Define functions and classes at module level, with no lambda, and open files, locks and connections inside the worker
         only_if: [text~pickl|local object|serialize]
-      - summary: Or load the data in the main process
+      - summary: Load the data in the main process, which pickles nothing
         snippet: DataLoader(..., num_workers=0)
-        unless: [text~daemonic|context has already]
-      - summary: If it failed while saving or copying, save the state_dict of the unwrapped model, not the object
-        only_if: ['frames~serialization\.py|/copy\.py']
+        unless: [text~daemonic|context has already, 'frames~/torch/serialization\.py|/copy\.py|/datasets/|/ray/']
+      - library-version
     references: [pytorch/pytorch:torch/utils/data/dataloader.py]
     matches:
       - "AttributeError: Can't pickle local object 'build_loader.<locals>.<lambda>'"
@@ -598,12 +565,15 @@ signatures:
         reference: https://github.com/deepspeedai/DeepSpeed/issues/3583
       - summary: Call jax.distributed.initialize() first, before any import that creates an array or asks for devices
         only_if: [text~any JAX]
+      - summary: SyncBatchNorm needs a distributed run. On one GPU replace it (SyncBN) by BatchNorm
+        only_if: [text~Default process group, 'frames~/batchnorm\.py']
+        reference: https://github.com/zcablii/LSKNet/issues/54
       - summary: Start the program with a launcher such as torchrun, and call init_process_group once, before anything distributed
         only_if: [text~Default process group]
       - summary: To run on one GPU, replace SyncBatchNorm (SyncBN) by BatchNorm, and guard DistributedSampler and collectives
         snippet: torch.distributed.is_initialized()
         only_if: [text~Default process group]
-        reference: https://github.com/zcablii/LSKNet/issues/54
+        unless: ['frames~/batchnorm\.py']
       - summary: Skip the call where the framework has made it
         snippet: 'if not dist.is_initialized(): dist.init_process_group("nccl")'
         only_if: [text~twice]
@@ -617,8 +587,8 @@ signatures:
         only_if: [text~is not part of]
       - summary: Call hvd.init() first
         only_if: [text~Horovod]
-      - summary: If {{raised_in_pypi}} makes this call itself, upgrade it
-        unless: [raised_in=torch|wandb]
+      - summary: If {{failed_in}} makes this call itself, upgrade {{failed_in}}
+        unless: [failed_in=wandb]
     references: [pytorch/pytorch:torch/distributed/distributed_c10d.py]
     matches:
       - 'ValueError: Default process group has not been initialized, please make sure to call init_process_group.'

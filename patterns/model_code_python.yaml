@@ -17,18 +17,27 @@ signatures:
       - summary: ReduceLROnPlateau needs a metric. Step it after validation
         snippet: scheduler.step(validation_loss)
         only_if: ['text~step\(\) missing 1 required positional argument. .metrics']
+      - summary: A reward function gets every column of the dataset, and more with each release. End its arguments with **kwargs
+        only_if: ['frames~/trl/\S*:_(?:calculate_rewards|generate_and_score_completions)\Z', text~unexpected keyword]
+      - summary: Newer transformers gives seed_worker more arguments. Upgrade trl, or the trainer that builds this DataLoader, or pin "transformers<4.52"
+        only_if: [text~seed_worker.. missing]
+        reference: https://github.com/2U1/Qwen-VL-Series-Finetune/issues/197
       - adapter-cures
       - summary: Call self.save_hyperparameters() in __init__, or pass those arguments to load_from_checkpoint
         only_if: ['frames~saving\.py:_load_(model_)?state']
       - summary: The batch has a key that the model does not take. Drop it before the call (for token_type_ids, tokenize with return_token_type_ids=False), or accept **kwargs in forward
-        only_if: ['text~forward\(\) got an unexpected keyword']
+        only_if: ['text~forward\(\) got an unexpected keyword argument .(?:token_type_ids|labels?|length|index|idx?|text|\w+_mask|offset_mapping|pixel_values)\b']
+      - summary: Lightning calls your hook with other arguments than it takes. Give it the signature of this release, or pin Lightning to the version that the code was written for
+        only_if: [failed_in=lightning|pytorch-lightning, 'text~\b(?:on_\w+|setup|teardown|\w+_step|configure_\w+|optimizer_\w+)\(\) ']
+        reference: https://github.com/Lightning-AI/pytorch-lightning/issues/7561
       - summary: Check the argument against the installed {{provider}}. Remove or rename it, or upgrade or pin {{provider}} to the version that the code was written for
         snippet: pip show {{provider_pypi}}
-      - patched-model
-      - summary: '{{raised_in}} made this call. If {{function}} is your override or hook, give it the new arguments, or **kwargs. If it is a library''s, upgrade the older package, or pin {{raised_in}} to an earlier release'
-        unless: [provider, raised_in=torch|unsloth]
+      - patched-library
+      - summary: '{{failed_in}} made this call. If {{function}} is your override or hook, give it the new arguments, or **kwargs. If it is a library''s, upgrade the older package, or pin {{failed_in}} to an earlier release'
+        unless: [provider, failed_in=unsloth]
       - summary: Compare the call with the function's signature. If it is a library's, the argument was added, renamed or removed in another version, so upgrade or pin that library
-        unless: [provider]
+        unless: [provider, failed_in]
+      - project-versions
     matches:
       - "TypeError: TideTrainer.compute_loss() got an unexpected keyword argument 'num_items_in_batch'"
     near_misses:
@@ -46,8 +55,14 @@ signatures:
       - 'It raised {{message}}'
     fixes:
       - cures-by-frames
-      - summary: Print the value at the last frame. A library may return more or fewer items in this version
-      - library-raised
+      - summary: A line or a file name has another number of fields. Look for a blank line, a header, or another separator in the data
+        only_if: ['text~\.r?split\(']
+      - summary: The input has another number of dimensions. Look for a missing batch or channel dimension, a grayscale image, or a tensor that was batched twice
+        only_if: ['text~= *\S+\.(?:shape|size\(\))']
+      - library-fault
+      - summary: Print what is unpacked at {{location}}. A dataset may give other fields than the loop takes, and a library's function may return more or fewer values in another version
+        unless: [failed_in]
+      - project-versions
     matches:
       - 'ValueError: not enough values to unpack (expected 4, got 3)'
     near_misses:
@@ -62,23 +77,33 @@ signatures:
       - '(?:Value|Assertion)Error: .{0,300}?\b(?:got|received|found)(?: type)?:? <class '
     fatal: raised
     hypothesis:
-      - '{{who}} used a value of the wrong type.'
+      - '{{who}} got a value of another type than the code expects.'
       - 'It raised {{message}}'
     fixes:
       - cures-by-frames
       - summary: 'Use an integer there: // for /, or int()'
-        only_if: [text~integer]
-      - summary: Convert tensors and NumPy numbers with .item() or .tolist() before they are written
-        only_if: [text~not JSON serializable]
+        only_if: ['text~float\S* object cannot be interpreted as an integer|integer argument expected|indices must be integers.*(?:float|__index__)|must be (?:tuple of )?ints?\b.*float']
+        unless: [failed_in]
+      - summary: A list or a string stands where a dict is expected. Compare the data's nesting with the project's example. For a model's output, pass return_dict=True
+        only_if: ['text~string indices must be|indices must be integers or slices, not str']
+        unless: [failed_in]
+      - summary: Convert tensors and NumPy numbers with .item() or .tolist() before they are logged or written
+        only_if: ['text~(?:Tensor|ndarray|u?int\d+|float\d+|bool_?)\W* is not JSON serializable']
       - summary: Move the tensor to the CPU first
         snippet: tensor.detach().cpu().numpy()
         only_if: [text~convert cuda]
       - summary: Convert the setting to a number. YAML reads 1e-4 as text, so write 1.0e-4
-        only_if: [text~.float. and .str.|.str. and .(float|int).]
-      - summary: Look at the last frame in your own code. A None there often comes from a setting that was left out, or a function that returns nothing
+        only_if: ['text~.float. and .str.|.str. and .(float|int).']
+        unless: [text~unsupported operand type.s. for /]
+      - summary: A path is None. Set the option or variable that should give it, and check that the folder holds the file that the code looks for
+        only_if: ['text~PathLike.*not NoneType']
+      - library-fault
+      - summary: Find where the None at {{location}} comes from. It is often a setting that was left out, a file that did not load, or a value that another version of a library no longer returns
         only_if: [text~None]
-      - library-raised
-      - summary: Print the types of the values at the last frame in your own code
+        unless: [failed_in]
+      - summary: Print the types of the values at {{location or the last frame}}
+        unless: [failed_in, text~None]
+      - project-versions
     matches:
       - "TypeError: unsupported operand type(s) for *: 'NoneType' and 'int'"
     near_misses:
@@ -103,20 +128,28 @@ signatures:
         only_if: [text~(DataParallel|DeepSpeedEngine|OptimizedModule). object]
         reference: https://github.com/Nota-NetsPresso/netspresso-trainer/issues/235
       - summary: The model is not wrapped in this run, so use it without .module
-        only_if: [text~no attribute .module.]
+        only_if: [text~no attribute .module\W]
       - summary: The resumed run had no steps left. Raise num_train_epochs, or pass --resume_only_model true
         only_if: [text~last_model_checkpoint]
         reference: https://github.com/modelscope/ms-swift/issues/2956
+      - summary: torch.load gave a state dict, not a model. Build the model, and pass it to load_state_dict
+        only_if: ['text~[dD]ict. object has no attribute .(?:eval|train|to|cuda|state_dict|parameters)\W']
+        unless: [failed_in]
+      - summary: Define that option, or add it to the configuration file. The script and its configuration may be of different versions
+        only_if: ['text~(?:Namespace|ConfigDict|EasyDict|CfgNode). object has no attribute']
+        unless: [failed_in]
+      - summary: Check the name against the installed {{provider}}. If the code was written for another version, upgrade or pin {{provider}}
+        unless: [failed_in]
+      - library-fault
       - summary: 'Find what returned None: a setting that was left out, a file that did not load, or a parameter without a gradient'
         only_if: [text~.NoneType. object]
+        unless: [failed_in]
       - summary: The value is a container, not a tensor. Take the item that you need from it, or check return_dict
         only_if: [text~.(tuple|list|dict|str). object]
-      - patched-model
-      - summary: Check the name against the installed {{provider}}. If the code was written for another version, upgrade or pin {{provider}}
-      - summary: Check the object's type at the last frame, and the spelling of the name
-        unless: [provider, text~(DataParallel|DeepSpeedEngine|NoneType). object]
-      - summary: 'If the object is not yours, {{raised_in_pypi}} does not fit the library that made it: upgrade {{raised_in_pypi}}, or pin the versions that the project lists'
-        unless: [provider, text~(DataParallel|DeepSpeedEngine). object]
+        unless: [failed_in]
+      - summary: If the object comes from a library, the code was written for another version of it, so pin that version or use the new name. Otherwise check its type, and that the branch which sets the attribute ran
+        unless: [provider, failed_in, text~(DataParallel|DeepSpeedEngine|NoneType|tuple|list|dict|str|Namespace). object]
+      - project-versions
     matches:
       - "AttributeError: 'DistributedDataParallel' object has no attribute 'encode'"
     near_misses:
@@ -133,10 +166,21 @@ signatures:
       - '{{who}} used a variable that was never set.'
       - 'It raised {{message}}'
     fixes:
-      - summary: An optional import in {{raised_in}} failed silently. Install the package that provides that name, or upgrade {{raised_in}}
-        only_if: [text~NameError]
-      - patched-model
-      - summary: Look for a missing import, or a branch that sets the variable on some ranks or steps only
+      - cures-by-frames
+      - summary: An optional import in {{failed_in}} probably failed silently. Install the package that provides that name, or upgrade {{failed_in}}
+        only_if: [exception=NameError]
+        unless: [failed_in=unsloth]
+      - summary: A loop did not run once, so the data loader is probably empty. Check the data path, and that the dataset holds a whole batch for each rank
+        only_if: [exception=UnboundLocalError, 'text~variable .(?:batch\w*|data|i|idx|step|iter\w*|(?:\w+_)?loss\w*|outputs?|epoch|logs)\W']
+        reference: https://github.com/pykeen/pykeen/issues/828
+      - summary: No branch set that variable. Look for an option whose value the code does not handle, or a loop over data that is empty
+        only_if: [exception=UnboundLocalError]
+        reference: https://github.com/rungjoo/CoMPM/issues/8
+      - library-fault
+      - summary: Import or define that name. If the import stands in a try block, install the package that it failed on
+        only_if: [exception=NameError]
+        unless: [failed_in]
+      - project-versions
     matches:
       - "NameError: name 'scheduler' is not defined"
       - "UnboundLocalError: cannot access local variable 'loss' where it is not associated with a value"
@@ -157,8 +201,20 @@ signatures:
       - cures-by-frames
       - summary: Read a one-element tensor with .item(), not [0]
         only_if: [text~0-dim tensor]
-      - summary: Print the keys or the length at the last frame, and find what should have filled it
-      - library-raised
+      - summary: A class index has no name. Make the number of classes and the list of their names match the annotations, in the model and in the dataset
+        only_if: ['trace~\b\w*(?:names|class\w*|cat_ids|categories)\[|(?:coco\w*|plots?)\.py:\w+\Z', 'text~IndexError|KeyError: \d']
+        reference: https://github.com/Megvii-BaseDetection/YOLOX/issues/1548
+      - library-fault
+      - summary: A list is empty or too short. Check that the data path finds files, that no line of an annotation file is blank or lacks a field, and that the number of classes is right
+        only_if: [text~list index out of range]
+        unless: [failed_in]
+        reference: https://github.com/qqwweee/keras-yolo3/issues/466
+      - summary: Print the keys at {{location or the last frame}}. The data, configuration or checkpoint that filled them may name that entry differently, or lack it
+        only_if: [text~KeyError]
+        unless: [failed_in]
+      - summary: Print the index and the length at {{location or the last frame}}, and find what should have filled it
+        unless: [failed_in, text~KeyError|list index out of range]
+      - project-versions
     matches:
       - "KeyError: 0"
       - "IndexError: list index out of range"
@@ -176,7 +232,15 @@ signatures:
       - '{{who}} divided by zero or overflowed a number.'
       - 'It raised {{message}}'
     fixes:
-      - summary: Find the count that is zero at the last frame. Often the dataset is empty or smaller than one global batch, or an interval or number of steps is 0
+      - cures-by-frames
+      - summary: A count is zero, most often the number of batches. Check the data path, and lower the batch size if the training or validation set is smaller than one global batch
+        only_if: [text~ZeroDivision]
+        reference: https://github.com/salesforce/ALBEF/issues/77
+      - summary: Otherwise look for an interval or a number of steps that is 0, such as the one for logging, saving or warm-up
+        only_if: [text~ZeroDivision]
+      - summary: Find the number that is too large or infinite. It is often a loss that diverged, or a tokenizer's model_max_length that was never set
+        only_if: [text~OverflowError]
+      - library-version
     matches:
       - "ZeroDivisionError: integer modulo by zero"
     near_misses:
@@ -194,8 +258,9 @@ signatures:
       - 'It raised {{message}}'
     fixes:
       - cures-by-frames
-      - summary: Read the last frame for the option or method that is unsupported, and avoid or implement it
-      - library-raised
+      - summary: Read the last frame for the option, model or method that is unsupported, and choose one that the code handles
+      - patched-library
+      - summary: Or upgrade {{failed_in_pypi}}, whose newer releases may support it
     matches:
       - "NotImplementedError: Module [TideNet] is missing the required forward function"
       - "NotImplementedError"
@@ -213,7 +278,9 @@ signatures:
       - '{{who}} imported a file that is not valid Python.'
       - 'It raised {{message}}'
     fixes:
-      - summary: Correct the line shown. If it is in a library, this Python is probably too old for it
+      - summary: This Python is probably too old for that library. Use a newer Python, or an older release of the library
+        only_if: ['trace~-packages/\S*(?:", line \d+|:\S+)\s*\Z']
+      - summary: Correct the line shown. If you did not write it, use the Python version that the project names
     matches:
       - "SyntaxError: invalid syntax"
       - "IndentationError: unexpected indent"
@@ -234,6 +301,7 @@ signatures:
       - summary: Set unk_token, bos_token and eos_token in tokenizer_config.json, or use a tokenizer that was converted with a current transformers
         only_if: [frames~unk_token]
       - summary: Find the frames that repeat. A __getattr__ that reads a missing attribute, or a function patched twice, is the usual cause
+      - library-version
     matches:
       - "RecursionError: maximum recursion depth exceeded"
     near_misses:
@@ -253,7 +321,7 @@ signatures:
       - 'It raised {{message}}'
     fixes:
       - cures-by-frames
-      - library-raised
+      - by-origin
       - summary: Run one batch on one GPU, and print the shapes and values that reach the last frame
     matches:
       - |
@@ -273,12 +341,14 @@ signatures:
       - '(?i)\b(?:cuda|cudnn|[nhr]ccl|hip|npu|gpu|gloo|triton|kernel|device|memory|timed? ?out|connection|ranks?|peer|worker|parallel\w*|check ?point|load\w*|overflow\w*|sample|dataset|file)'
     fatal: raised
     hypothesis:
-      - '{{who}} passed a tensor that the code did not expect.'
+      - '{{who}} stopped on an error about a tensor.'
       - 'It raised {{message}}'
     fixes:
       - cures-by-frames
-      - summary: Run one batch on one GPU, and print the shapes and types that reach the last frame of your own code
-      - library-raised
+      - library-fault
+      - library-check
+      - summary: Run one batch on one GPU, and print the shapes and types that reach {{location or the last frame}}
+      - project-versions
     matches:
       - 'RuntimeError: query and key have unusable strides'
     near_misses:
@@ -295,12 +365,15 @@ signatures:
     frames: '(?:torch[/\\](?:nn[/\\](?:functional|modules[/\\](?!module)\w+)|functional|distributed[/\\](?:fsdp|_?tensor|pipelining)[/\\][\w/\\]+)|deepspeed[/\\]runtime[/\\](?:zero|pipe)[/\\]\w+|jax[/\\]_src[/\\](?:core|api|tree_util|lax[/\\]\w+|numpy[/\\]\w+))\.py:(?!__init__|\w{0,20}(?:load|restore|state_dict))\w+\s*\Z'
     fatal: raised
     hypothesis:
-      - '{{who}} used a layer or a sharded parameter in a way that the framework rejects.'
+      - '{{who}} ran an operation that the framework rejected.'
       - 'It raised {{message}}'
     fixes:
       - cures-by-frames
-      - summary: Find the last frame of your own code, and run that step on one GPU without sharding
-      - library-raised
+      - library-fault
+      - library-check
+      - summary: Check what {{location or the last frame of your own code}} passes to that operation, in a run on one GPU
+        unless: [failed_in]
+      - project-versions
     matches:
       - |
         Traceback (most recent call last):

@@ -46,7 +46,7 @@ cuda_kernel:
 checkpoint_mismatch:
   title: Likely checkpoint mismatch
   fixes:
-    - summary: Build the model with the settings, library versions and parallel layout of the run that saved it
+    - summary: Check that it is the right checkpoint for this model, and use the settings, library versions and parallel layout of the run that saved it
 
 checkpoint_corrupt:
   title: Likely corrupt checkpoint
@@ -63,17 +63,17 @@ storage:
 numerics:
   title: Likely numerical instability
   fixes:
-    - summary: Resume from before it began, with a lower learning rate or in bf16
+    - summary: Look for NaN or out-of-range values in the batch. If the data is clean, resume from before it began, with a lower learning rate or in bf16
 
 data:
   title: Likely bad input data
   fixes:
-    - summary: Read the dataset alone, with num_workers=0, to find the sample that fails
+    - summary: Check that the data has the format that the code expects, and is not empty. If only some samples fail, read the dataset with num_workers=0 to find them
 
 environment:
   title: Likely broken software environment
   fixes:
-    - upgrade-library
+    - library-check
     - summary: Install the versions that the project's requirements name, in a clean environment. Upgrade or pin the package in the last frames first
       snippet: pip check; python -m torch.utils.collect_env
 
@@ -83,9 +83,10 @@ config:
     - summary: Check the setting or path that the message names against a run that worked
 
 model_code:
-  title: Likely bug in the training code
+  title: Likely error in the model or the training step
   fixes:
-    - reproduce-small
+    - by-origin
+    - summary: Run one batch in one process, and print the values that reach the last frame
 
 scheduler:
   title: Likely cancelled or preempted

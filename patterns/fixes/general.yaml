@@ -55,12 +55,12 @@ pipefail:
 read-traceback:
   fixes:
     - cures-by-frames
-    - upgrade-library
-    - summary: Start at {{location}}, the deepest frame in your own code
+    - by-origin
 
 reproduce-small:
   fixes:
     - summary: Run the same step in one process, where the error is not mixed with its echoes
+      only_if: [ranks>1]
 
 log-traceback:
   fixes:

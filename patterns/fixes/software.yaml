@@ -89,22 +89,6 @@ pad-samples:
     - summary: NumPy refuses ragged lists since 1.24. If they are intended, pass dtype=object, or pin "numpy<1.24"
       only_if: [text~inhomogeneous]
 
-find-sample:
-  fixes:
-    - summary: Use the column names that the data really has, or rename them. The key in the message is absent from this sample
-      only_if: [text~KeyError]
-    - summary: Make the columns and tags in dataset_info.json match the data
-      only_if: [text~KeyError]
-      frameworks: [llamafactory]
-    - summary: If the Trainer removed that column as unused, keep it
-      snippet: --remove_unused_columns false
-      only_if: [text~KeyError]
-      frameworks: [huggingface]
-    - summary: Loop over the dataset in one process (num_workers=0), print the index that fails, and repair or skip that sample
-    - summary: Load in the main process, to get a direct traceback
-      snippet: --dataloader_num_workers 0
-      frameworks: [huggingface]
-
 ascend-environment:
   fixes:
     - summary: Load CANN's environment in the job script, on every node, and use the torch_npu made for this torch and CANN

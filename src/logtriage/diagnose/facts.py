@@ -8,6 +8,7 @@ from logtriage.detect.findings import Finding, Frame
 from logtriage.detect.frameworks import marked_facts
 from logtriage.detect.run_facts import SETTINGS, agreed_values
 from logtriage.detect.versions import PACKAGES
+from logtriage.diagnose import origin
 from logtriage.diagnose.attempt.context import AttemptContext, ObservedError
 from logtriage.diagnose.draft import IncidentDraft
 from logtriage.diagnose.fixes import names_used
@@ -20,7 +21,7 @@ _MAX_SHOWN_CHARS = 60
 _SHOWABLE = {*SETTINGS, *PACKAGES, "gpu_model", "accelerator", "launcher", "backend", "transport", "platform"}
 NAMES = {*_SHOWABLE, "cuda-driver", "notebook", "vision", "experts", "loading_weights", "framework", "ranks"}
 NAMES |= {"steps_done", "phase", "packages", "library", "frames", "text", "trace", "signatures", "dumps"}
-NAMES |= {"checkout", "suggestion"}
+NAMES |= {"checkout", "suggestion", *origin.NAMES}
 
 _PACKAGE = re.compile(r".*[/\\](?:site|dist)-packages[/\\](\w+)")
 _DISTRIBUTIONS = {"pytorch-lightning": "lightning", "megatron": "megatron-core", "swift": "ms-swift"}
@@ -107,6 +108,7 @@ def facts_of(draft: IncidentDraft, context: AttemptContext) -> dict[str, str]:
         "trace": f"{text}\n{places}",
         "signatures": ", ".join(sorted(set(filter(None, others)))),
     }
+    facts |= origin.origin_facts(finding) if finding else {}
     return facts | {name: value for name, value in known.items() if value}
 
 

@@ -29,7 +29,7 @@ def build_incident(draft: IncidentDraft, context: AttemptContext, job: str, gene
     good, unsafe = split_checkpoints(draft, context)
     facts = facts_of(draft, context)
     values = facts | _values(draft, good)
-    filled = filter(None, (fill(template, values) for template in draft.templates))
+    filled = filter(None, (fill(template, values) for template in _templates(draft)))
     # One that ends with an exception's message has no full stop of its own.
     sentences = [*draft.opening, *(text.rstrip(".") + "." for text in filled), *draft.sentences]
     if unsafe:
@@ -71,6 +71,15 @@ def build_incident(draft: IncidentDraft, context: AttemptContext, job: str, gene
     )
     found = fingerprint(incident, message_of(draft), _site(draft), context.topology.all_hosts)
     return incident.model_copy(update={"fingerprint": found})
+
+
+def _templates(draft: IncidentDraft) -> list[str]:
+    """Where the message says little, whose code failed is the best lead that the log gives."""
+    error = draft.primary
+    says_little = error and error.is_cause and (not error.signature or error.is_fallback)
+    if not (says_little and draft.templates):
+        return list(draft.templates)
+    return [*draft.templates, "It failed in {{origin}}."]
 
 
 def message_of(draft: IncidentDraft) -> str:

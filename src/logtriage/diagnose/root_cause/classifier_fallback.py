@@ -15,7 +15,9 @@ from logtriage.diagnose.root_cause import unmatched_errors
 from logtriage.diagnose.rules import Skip
 from logtriage.diagnose.skew.missing import missing_in
 from logtriage.redact import sanitize
+from logtriage.signatures.conditions import fact_of
 from logtriage.signatures.loader import fixes_for, load_fixes
+from logtriage.signatures.schema import FixTemplate
 
 _FRAMES_READ = 8
 _MESSAGE_LINES_READ = 8
@@ -25,6 +27,7 @@ _SURE = 0.8
 _MAX_CONFIDENCE = 0.79
 # The rank that reports one of these is seldom the one that caused it.
 _REPORTED_BY_VICTIMS = {"collective_timeout", "collective_mismatch", "rendezvous", "scheduler", "peer_lost", "slowdown"}
+_IN_THE_PROGRAM = {"model_code", "environment", "config", "checkpoint_mismatch"}
 # Healthy jobs miss optional libraries too, but are not refused by their shell, loader, interpreter or compiler.
 _PROGRAM_COMPLAINS = re.compile(r"^\S*(?:python[\d.]*|nvcc fatal *|: line \d+): ")
 
@@ -202,6 +205,18 @@ def _apply(reading: _Reading, draft: IncidentDraft, context: AttemptContext) -> 
         detected_by="classifier",
         action="investigate",
         signature=None,
-        fixes=fixes_for("cures-by-frames", guess.category, "read-traceback"),
+        fixes=_fixes_of(guess, draft),
         evidence=[*evidence, *(line for line in draft.evidence if line.text not in texts)],
     )
+
+
+def _fixes_of(guess: Guess, draft: IncidentDraft) -> list[FixTemplate]:
+    """What the message and the frames show comes before a guess, unless that is of a fault outside the program."""
+    signature = draft.primary.signature if draft.primary and draft.primary.is_cause else None
+    for_this_message = [fix for fix in (signature.fixes if signature else ()) if _tests_the_message(fix)]
+    in_library = fixes_for("library-fault") if guess.category in _IN_THE_PROGRAM else []
+    return [*fixes_for("cures-by-frames"), *for_this_message, *in_library, *fixes_for(guess.category, "by-origin")]
+
+
+def _tests_the_message(fix: FixTemplate) -> bool:
+    return any(fact_of(condition) == "text" for condition in fix.only_if)

@@ -1,0 +1,89 @@
+# Fixes for an unfamiliar error, by whose code failed. diagnose/origin.py gives the facts.
+
+by-origin:
+  fixes:
+    - library-fault
+    - library-check
+    - own-code
+
+# A library failed in a way that it did not mean to.
+library-fault:
+  fixes:
+    - patched-library
+    - summary: Check what {{location}} passes to {{failed_in}}. If that code has run elsewhere, install the version of {{failed_in}} that it was written for
+      only_if: [direct_call]
+      unless: [deliberate]
+    - library-version
+    - summary: 'If the versions are right, look at what this run gives {{failed_in}}: a setting that was left out, or data or a model in another form than it expects'
+      unless: [deliberate, direct_call, failed_in=the model's own code]
+    - torch-fault
+
+library-version:
+  fixes:
+    - summary: An error like this inside {{failed_in}} is usually a bug or a version mismatch. Upgrade {{failed_in}}, or downgrade {{failed_in}} to the version that the project was written for
+      snippet: pip install --upgrade {{failed_in_pypi}}
+      unless: [deliberate, failed_in=unsloth]
+    - summary: An error like this inside {{failed_in}} is usually a bug or a version mismatch. If you did not change that code, upgrade {{failed_in}}, or go back to the version or commit that last worked
+      unless: [deliberate, failed_in_pypi, failed_in=unsloth|the model's own code]
+    - summary: Or upgrade {{called_by}}, which made the call and may not fit this {{failed_in}}
+      unless: [deliberate, called_by=unsloth, failed_in=unsloth|the model's own code]
+    - summary: Or keep this {{failed_in}}, and install the versions of transformers and its other requirements that it was released with
+      only_if: [failed_in=trl|ms-swift|llamafactory|axolotl|verl|openrlhf|peft|xtuner|sentence-transformers]
+      unless: [deliberate]
+    - without-the-feature
+
+patched-library:
+  fixes:
+    - upgrade-unsloth
+    - summary: If Unsloth is up to date, upgrade trl and transformers to the newest releases that it allows, or downgrade them if they are newer than it
+      only_if: [failed_in=unsloth]
+      unless: [deliberate]
+      reference: https://github.com/unslothai/unsloth/issues/1836
+    - summary: It failed in the code that came with the model. Pin transformers to the transformers_version in the model's config.json, or download that code again
+      only_if: [failed_in=the model's own code]
+      unless: [deliberate]
+      reference: https://github.com/PhoenixZ810/MG-LLaVA/issues/6
+
+# The optional feature that was running, which can be turned off until a release has the fix.
+without-the-feature:
+  fixes:
+    - summary: It failed in ZeRO-3's own code. Use stage 2 if the model fits
+      only_if: ['frames~/deepspeed/runtime/zero/(?:stage3|partition\w+|parameter_offload)\.py:\w+\Z']
+    - summary: It failed in FlashAttention. Use PyTorch's attention
+      snippet: attn_implementation="sdpa"
+      only_if: ['frames~(?:/flash_attn/\S+|flash_attention\w*\.py:\w+)\Z', packages=transformers]
+    - summary: It failed in a checkpointed layer. Turn gradient checkpointing off, or change use_reentrant
+      only_if: ['frames~/torch/utils/checkpoint\.py', failed_in]
+      unless: [deliberate]
+      reference: https://github.com/huggingface/diffusers/issues/8503
+
+torch-fault:
+  fixes:
+    - summary: It failed deep in PyTorch's distributed code, which changes with each release. Upgrade torch, or go back to the version that last worked
+      only_if: ['frames~/torch/distributed/(?:fsdp|_composable|_?tensor|checkpoint|pipelining)/\S+\Z', exception=AssertionError|AttributeError|KeyError|IndexError|TypeError]
+
+# A library stopped on a check of its own.
+library-check:
+  fixes:
+    - summary: '{{failed_in}} stopped on a check of its own. Change the setting, input or model that the message names'
+      only_if: [deliberate]
+    - summary: If it should accept this, upgrade {{failed_in}}, or downgrade {{failed_in}} to the version that the project was written for
+      snippet: pip install --upgrade {{failed_in_pypi}}
+      only_if: [deliberate]
+      unless: [failed_in=unsloth]
+    - summary: If it should accept this and you did not change that code, upgrade your checkout of {{failed_in}}
+      only_if: [deliberate]
+      unless: [failed_in_pypi, failed_in=unsloth|the model's own code]
+    - summary: If it should accept this, pin transformers to the transformers_version in the model's config.json
+      only_if: [deliberate, failed_in=the model's own code]
+
+own-code:
+  fixes:
+    - summary: Start at {{location}}, the deepest frame in your own code
+      unless: [failed_in]
+    - project-versions
+
+project-versions:
+  fixes:
+    - summary: If you did not write that code, pull its latest commit, install the package versions that it pins, and compare your settings and data with its example
+      only_if: [own_code]

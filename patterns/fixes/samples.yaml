@@ -1,0 +1,55 @@
+# Cures for errors in the code that reads or prepares a sample.
+
+sample-cures:
+  fixes:
+    - summary: Give the trainer one split, such as dataset["train"], and not the whole DatasetDict
+      only_if: [text~Please first select a split]
+      reference: https://github.com/huggingface/datasets/blob/5.2.0/src/datasets/dataset_dict.py
+    - summary: A row was looked up by its label, not its position. Use .iloc, or call reset_index(drop=True) after filtering or splitting
+      only_if: [frames~/pandas/, 'text~KeyError: \d+$']
+    - summary: The dataset was indexed by position but is a dict. Pass one dataset or split, not a dict of them
+      only_if: ['frames~/_utils/fetch\.py:\S+\Z', 'text~KeyError: \d+$']
+    - summary: A sample is smaller than the crop or segment that is cut from it. Lower that size, or pad or drop the small samples
+      only_if: ['text~empty range (?:for|in) rand|low >= high|high <= 0']
+    - summary: Put the transforms in order, with those for PIL images before ToTensor and Normalize after it, and convert only once
+      only_if: ['text~(?:pic|img|Input tensor) should be (?:PIL|a? ?(?:torch )?tensor)']
+      reference: https://github.com/pytorch/vision/blob/v0.17.0/torchvision/transforms/functional.py
+    - summary: The file holds Python objects. If you trust it, pass allow_pickle=True to np.load. If it should hold numbers, write it again
+      only_if: ['text~allow_pickle=False']
+    - summary: The array holds strings, None or lists of unequal length. Encode or pad them, and convert it with astype("float32")
+      only_if: ['text~np\.ndarray of type numpy\.(?:object|str)_']
+    - summary: A name or a field is not a number. Leave out hidden files, headers and blank lines, and check the file's separator
+      only_if: [text~invalid literal for int]
+    - summary: The annotations lack what the pipeline loads. For masks, give each object a segmentation, or use a model and pipeline for boxes only
+      only_if: ['frames~/mm(?:det|cv)/', 'text~KeyError: .(?:gt_masks|segmentation)\W$']
+
+bad-sample:
+  fixes:
+    - cures-by-stack
+    - blend-ran-out
+    - own-suggestion
+    - summary: Make the columns and tags in dataset_info.json match the data
+      only_if: [text~KeyError]
+      frameworks: [llamafactory]
+    - summary: Set the input and label keys on the command line to columns that the data has
+      only_if: [text~KeyError]
+      frameworks: [openrlhf]
+    - summary: Use the column names that the data really has, or rename them. For TRL's SFTTrainer, set dataset_text_field
+      only_if: [text~KeyError, packages=trl]
+    - summary: The key in the message is not in this sample. Use the field and class names that the data really has, or rename them
+      only_if: [text~KeyError]
+      unless: [packages=trl]
+    - summary: If the Trainer removed that column as unused, keep it
+      snippet: --remove_unused_columns false
+      only_if: [text~KeyError, 'frames~/transformers/trainer\.py']
+    - summary: An iterable dataset has no length, so set max_steps, and use no sampler or shuffle
+      only_if: [text~has no len]
+    - summary: A call does not fit the installed libraries. Upgrade {{failed_in or the package in the last frame}}, or install the versions that the project pins
+      only_if: ['text~unexpected keyword|positional argument|module \S+ has no attribute']
+    - summary: A list is empty or too short. Check that the data path finds every file, that no line of an annotation file is blank or lacks a field, and that the class names match
+      only_if: [text~list index out of range]
+      reference: https://github.com/qqwweee/keras-yolo3/issues/466
+    - summary: Compare your data with the project's example, field by field. Look for a value that is missing, None or of another type
+      unless: [text~KeyError|list index out of range]
+    - summary: If only some samples fail, loop over the dataset in one process (num_workers=0), print the index that fails, and repair or skip that sample
+    - summary: If the data is right, upgrade {{failed_in}}, or downgrade {{failed_in}} to the version that the project was written for

@@ -1,0 +1,97 @@
+# Cures for tensors whose shapes do not match.
+
+shape-cures:
+  fixes:
+    - processor-cures
+    - attention-cures
+    - summary: Return one reward for each completion, as a list of floats as long as completions
+      only_if: ['frames~/trl/\S*:_calculate_rewards\Z']
+    - summary: The configuration's vocab_size differs from the output layer's. After adding tokens, call resize_token_embeddings, and under ZeRO-3 set config.vocab_size yourself
+      only_if: ['text~shape .\[-1, (?:\d{5,6})\]. is invalid']
+      reference: https://github.com/axolotl-ai-cloud/axolotl/issues/368
+    - summary: The keys are longer than the mask, as when a checkpointed layer adds to the KV cache a second time. Set use_cache=False, or turn gradient checkpointing off
+      only_if: ['frames~/checkpoint\.py', 'text~dimension 3\b', packages=transformers]
+      reference: https://github.com/huggingface/transformers/issues/36040
+    - summary: Under ZeRO-3 or FSDP a weight is empty outside its own module's forward call. Gather it first, or use ZeRO stage 2
+      only_if: ['text~vec \(0\)|tensor [ab] \(0\)|and 0x0', backend=deepspeed|fsdp]
+    - summary: Pipeline stages keep the shapes of the first micro-batch. Pad to one length and drop the last batch, or let the shapes change with dynamic_shape=True in PipelineModule
+      only_if: [frames~/deepspeed/runtime/pipe/]
+      reference: https://github.com/deepspeedai/DeepSpeed/issues/5729
+    - summary: Pipeline stages keep the shapes of the first micro-batch. Pad to one length, and make every batch divide by the number of micro-batches
+      only_if: [frames~/distributed/pipelining/]
+      reference: https://github.com/pytorch/pytorch/issues/126600
+    - summary: A tensor is empty. Look for an empty sample, or a batch from which filtering removed everything, and skip it on every rank
+      only_if: [text~tensor of 0 elements]
+    - summary: Give the loss one weight for each class
+      only_if: [text~weight tensor should]
+    - summary: DataParallel cannot split a scalar argument. Launch with torchrun, or show the run one GPU with CUDA_VISIBLE_DEVICES
+      only_if: [text~chunk expects]
+    - summary: Use sparse_categorical_crossentropy for integer labels, or one-hot labels for categorical_crossentropy, and give the last layer one unit for each class
+      only_if: ['text~Shapes? \(.*are incompatible']
+    - summary: Create the loss before calling it, as in nn.MSELoss()(output, target), or test the tensor with .any(), .all() or "is not None"
+      only_if: [text~Boolean value of|truth value of]
+    - summary: 'Set num_labels to the number of classes, and problem_type to match: integer labels for one class a sample, float vectors for several'
+      only_if: ['text~target (?:batch_)?size\b|target tensor|multi-target', 'frames~/transformers/(?:models|loss)/']
+      unless: [frames~ForCausalLMLoss]
+    - summary: Give the labels the same length as input_ids, with -100 where there is no loss. Pad them in the collator, and count any image or prompt tokens that the model adds
+      only_if: [text~to match target batch_size, 'frames~/transformers/(?:models|loss)/']
+      unless: [frames~SequenceClassification]
+    - summary: BatchNorm got a batch of one sample. Drop the short last batch, and keep at least two samples on each GPU
+      snippet: DataLoader(..., drop_last=True)
+      only_if: [text~more than 1 value per channel]
+      reference: https://github.com/fastai/fastai/issues/1352
+    - summary: For a batch size of 1, use SyncBatchNorm or GroupNorm, or call model.eval() if this is inference
+      only_if: [text~more than 1 value per channel]
+    - summary: Replace view with reshape, or call .contiguous() first
+      only_if: [text~view size is not compatible]
+      reference: https://github.com/open-mmlab/mmpretrain/pull/104
+    - summary: 'Give the input as many channels as the first layer takes: convert the images to RGB or grayscale, drop the alpha channel, or change in_channels'
+      only_if: ['text~to have [134] channels']
+      reference: https://github.com/1Konny/BEGAN-pytorch/issues/2
+    - summary: Put the channels before height and width (permute), and make in_channels equal the previous layer's output
+      only_if: ['text~to have \d+ channels']
+    - summary: Use a larger input size, or pad short samples. The layers shrink it to nothing
+      only_if: [text~Output size is too small|Kernel size can]
+    - summary: Use an input size that is divisible by the network's total stride, such as a multiple of 32, or pad to one
+      only_if: ['text~(tensor [ab]|Sizes of tensors).*dimension [234]\b']
+      unless: [packages=transformers, 'frames~rotary|rope|att(?:entio)?n|loss']
+      reference: https://github.com/ultralytics/yolov3/issues/890
+    - summary: If only one size is off by one or two, use an image size that is a multiple of 32
+      only_if: ['text~Sizes of tensors must match except in dimension 1\. Expected']
+      unless: [packages=transformers, 'frames~rotary|rope|att(?:entio)?n|loss']
+    - summary: Truncate inputs to the model's maximum length (truncation=True, max_length)
+      only_if: ['text~tensor b \((77|512|514|1024|2048|4096)\).*dimension 1|existing size \((512|514)\)', packages=transformers]
+    - patched-library
+    - summary: Switch the KV cache off in training (use_cache=False), and give the attention mask the same length as the input
+      only_if: ['text~Attention mask should be|dimension [23]\b', packages=transformers]
+      unless: [frames~rotary]
+    - summary: Set the linear layer's in_features to the size that reaches it, which for a flattened image depends on the input size
+      only_if: ['text~cannot be multiplied|size mismatch, m1']
+      unless: ['text~and 1x\d+\)', failed_in]
+    - summary: The input is wider or narrower than that layer. Check that the parts belong together, such as the encoder, the adapter and the base model, and the configuration's sizes
+      only_if: [text~cannot be multiplied, failed_in]
+      unless: ['text~and 1x\d+\)']
+    - summary: A 4-bit weight was used as a plain one. Upgrade peft and bitsandbytes, and do not cast or copy the quantized model
+      only_if: ['text~and 1x\d+\)']
+    - summary: 'Give the target the shape that the loss takes: class indices of shape (N) for cross-entropy, and the output''s shape, through squeeze or unsqueeze, for BCE and MSE'
+      only_if: ['text~target (?:batch_)?size\b|target tensor|multi-target|shape of target']
+    - summary: Add the missing batch dimension with unsqueeze(0), or remove an extra one. A bare squeeze() drops the dimension of a batch of one
+      only_if: ['text~-dimensional input|Expected \dD|Dimension out of range|too many indices']
+    - summary: 'That view or reshape assumes a size that the input does not have. Compare the batch size, image size, sequence length and number of classes or tokens with those that the code was written for'
+      only_if: [text~is invalid for input of size|cannot reshape]
+      unless: [failed_in, text~tensor of 0 elements]
+    - summary: The position table and the sequence differ in length. Use the input size or length that the model was built for, or extend the table
+      only_if: ['frames~rotary|rope|pos\w*_?emb', text~must match]
+      unless: [packages=transformers]
+    - summary: A tensor is empty, as with an image that has no objects or a filter that kept nothing. Handle that case, or drop such samples
+      only_if: ['text~numel\(\) == 0|non-empty|with size 0\b']
+    - summary: The shapes went wrong inside {{failed_in}}. If you use it as its examples do, upgrade {{failed_in}}, or downgrade {{failed_in}} to the version that the project was written for
+      unless: [text~view size is not|more than 1 value, direct_call, failed_in=unsloth|the model's own code]
+    - summary: Print the shapes at {{location or the last frame}}, and compare them with the model's configuration, such as its input size and number of classes
+      unless: [text~view size is not|more than 1 value, failed_in]
+    - summary: Print the shapes of one batch, and compare them with what the model takes. Use the model's own tokenizer, processor and template
+      only_if: [failed_in]
+      unless: [text~view size is not|more than 1 value]
+    - summary: 'If it failed after many good steps, look at that batch: an unusually long sample, or the short last batch, which drop_last=True leaves out'
+      unless: [text~view size is not|more than 1 value]
+    - project-versions

@@ -1,0 +1,72 @@
+"""Says whose code failed: the user's own, or which library's."""
+
+import re
+from collections.abc import Sequence
+from itertools import takewhile
+
+from logtriage.detect.findings import Finding, Frame
+from logtriage.diagnose.skew.callers import calling_frame, is_installable, package_of_path
+
+NAMES = {"exception", "deliberate", "origin", "own_code", "failed_in", "failed_in_pypi", "called_by", "direct_call"}
+
+# An error in one of these is nearly always about the arguments, so it counts as its caller's.
+_GENERAL_PURPOSE = {
+    "dill", "einops", "h5py", "jax", "jaxlib", "jinja2", "keras", "matplotlib", "multiprocess", "numpy", "omegaconf",
+    "opencv-python-headless", "packaging", "paddlepaddle-gpu", "pandas", "pillow", "pyarrow", "pydantic", "pyyaml",
+    "scikit-learn", "scipy", "tensorflow", "torch", "torch-npu", "torchvision", "tqdm", "typing-extensions",
+}  # fmt: skip
+# These start the program or a task, and have no say in what it calls.
+_LAUNCHERS = {
+    "absl-py",
+    "click",
+    "debugpy",
+    "fire",
+    "hydra-core",
+    "IPython",
+    "jsonargparse",
+    "ray",
+    "submitit",
+    "typer",
+}
+_DIRECT_CALL_FRAMES = 2
+_EXCEPTION = re.compile(r"\b(\w*(?:Error|Exception))\)?(?::|$)")
+# No library raises these to tell its user something. A RuntimeError mostly comes from a tensor operation.
+_ACCIDENT = re.compile(
+    r"\b(?:Type|Attribute|Key|Index|Name|UnboundLocal|Recursion|ZeroDivision|Runtime)Error\b"
+    r"|AssertionError(?:$|: [\d{(\[])|values to unpack"
+)
+_FUNCTION = re.compile(r"[\w.]{1,80}")
+
+
+def origin_facts(finding: Finding) -> dict[str, str]:
+    exception = _EXCEPTION.search(finding.message)
+    frames = [frame for frame in finding.frames if calling_frame([frame])]
+    is_check = frames and package_of_path(frames[-1].path) not in _GENERAL_PURPOSE
+    known = {
+        "exception": exception[1] if exception else None,
+        "deliberate": "1" if is_check and not _ACCIDENT.search(finding.message) else None,
+        **_whose_code(frames),
+    }
+    return {name: value for name, value in known.items() if value}
+
+
+def _whose_code(frames: Sequence[Frame]) -> dict[str, str | None]:
+    """`frames` holds none of Python's own, and none that only pass a call on."""
+    callers = [frame for frame in frames if package_of_path(frame.path) not in _GENERAL_PURPOSE]
+    if not callers:
+        return {}
+    failed, package = callers[-1], package_of_path(callers[-1].path)
+    function = f", in {failed.function}()" if _FUNCTION.fullmatch(failed.function) else ""
+    callee = "" if failed is frames[-1] else f", in a call to {package_of_path(frames[-1].path)}"
+    if not package:
+        return {"own_code": "1", "origin": f"the project's own code{function}{callee}"}
+    libraries = list(takewhile(bool, (package_of_path(frame.path) for frame in reversed(callers))))
+    outermost = next((name for name in reversed(libraries) if name not in _LAUNCHERS), package)
+    is_direct = failed.is_library and len(libraries) <= _DIRECT_CALL_FRAMES and len(libraries) < len(callers)
+    return {
+        "origin": f"{package}{function}{callee}",
+        "failed_in": package,
+        "failed_in_pypi": package if failed.is_library and is_installable(package) else None,
+        "called_by": outermost if outermost != package else None,
+        "direct_call": "1" if is_direct else None,
+    }

@@ -1,0 +1,68 @@
+import pytest
+
+from tests.diagnose.test_version_skew import advice, raised
+from tests.support import failure
+
+NONE = "TypeError: 'NoneType' object is not subscriptable"
+TRAINER = ("transformers/trainer.py:train", "transformers/trainer.py:training_step")
+LAYER = ("torch/nn/modules/module.py:_call_impl", "transformers/models/tide/modeling_tide.py:forward")
+REMOTE = "/home/ml/.cache/huggingface/modules/transformers_modules/tide/modeling_tide.py:forward"
+
+ORIGINS = [
+    ((), "the project's own code, in main()."),
+    (("torch/nn/functional.py:pad",), "the project's own code, in main(), in a call to torch."),
+    ((*TRAINER, "/srv/tide/net.py:mix"), "the project's own code, in mix()."),
+    ((*TRAINER, *LAYER), "transformers, in forward()."),
+    (("peft/tuners/tide.py:merge", "torch/nn/functional.py:linear"), "peft, in merge(), in a call to torch."),
+    (("peft/tuners/tide.py:merge", "/usr/lib/python3.11/copy.py:deepcopy"), "peft, in merge()."),
+    (("/src/verl/workers/tide.py:update",), "verl, in update()."),
+    ((*TRAINER, REMOTE), "the model's own code, in forward()."),
+]
+
+
+@pytest.mark.parametrize("error", [NONE, "ZetaError: unheard of"])
+@pytest.mark.parametrize(("frames", "origin"), ORIGINS)
+def test_an_unfamiliar_error_says_whose_code_failed(error, frames, origin):
+    assert f"It failed in {origin}" in failure(raised(error, *frames)).hypothesis
+
+
+def test_an_error_that_a_signature_explains_does_not_repeat_its_origin():
+    assert "It failed in" not in failure(raised("ValueError: Attempting to unscale FP16 gradients.")).hypothesis
+
+
+@pytest.mark.parametrize(
+    "error", [NONE, "KeyError: 7.5", "AttributeError: _tide", "ValueError: too many values to unpack (expected 2)"]
+)
+def test_an_accident_inside_a_library_is_put_down_to_versions_first(error):
+    incident = failure(raised(error, "swift/llm/tide.py:run", *TRAINER, *LAYER))
+    assert "Upgrade transformers, or downgrade transformers" in advice(incident, 1)
+    assert "upgrade ms-swift" in incident.fixes[1].summary
+    assert "your own code" not in advice(incident, 4)
+
+
+def test_a_launcher_is_not_taken_for_the_caller():
+    assert "hydra" not in advice(failure(raised(NONE, "hydra/main.py:run", *TRAINER, *LAYER)), 4)
+
+
+def test_a_direct_call_has_its_arguments_checked_first():
+    assert "Check what /srv/tide/train.py:7 passes to peft" in advice(failure(raised(NONE, "peft/tide.py:wind")), 1)
+
+
+def test_a_check_of_a_library_is_taken_at_its_word():
+    incident = failure(raised("ZetaError: tides are out of fashion", *TRAINER, "peft/tide.py:wind"))
+    assert "peft stopped on a check of its own" in advice(incident, 1)
+
+
+def test_an_error_in_the_users_code_upgrades_no_library():
+    fixes = advice(failure(raised(NONE, *TRAINER, "/srv/tide/net.py:mix")), 4)
+    assert "/srv/tide/net.py:7" in fixes
+    assert "upgrade" not in fixes.lower()
+
+
+def test_a_checkout_and_a_models_code_are_not_given_to_pip():
+    for frame in ("/src/verl/workers/tide.py:update", REMOTE):
+        assert "pip install" not in advice(failure(raised(NONE, *TRAINER, frame)), 4)
+
+
+def test_a_function_name_that_is_no_name_is_left_out():
+    assert "It failed in peft." in failure(raised(NONE, "peft/tide.py:<lambda>")).hypothesis
