@@ -516,6 +516,9 @@ signatures:
       - 'CUDA said "{{reason}}".'
     fixes:
       - restart-weight-server
+      - summary: DataParallel is using every visible GPU. Show the script one, or start it with torchrun
+        snippet: export CUDA_VISIBLE_DEVICES=0
+        only_if: [backend=data_parallel]
       - summary: Give NCCL_CUMEM_ENABLE the same value in the trainer and in vLLM, which sets it for itself in some releases
         only_if: ['trace~p2p\.cc|init_collective|init_communicator|update_weight', framework=vllm|sglang]
         reference: https://github.com/NVIDIA-NeMo/RL/issues/564

@@ -427,6 +427,10 @@ signatures:
         reference: https://github.com/skorch-dev/skorch/issues/218
       - summary: It ran out in the middle of a step. Lower the batch size to leave a few GiB of GPU memory free
         only_if: [&in-step 'phase~pass|optimizer']
+      - summary: A collective needs a little memory on the current GPU. Select each rank's GPU before the first one, or all ranks use GPU 0
+        snippet: torch.cuda.set_device(int(os.environ["LOCAL_RANK"]))
+        only_if: ['frames~c10d\.py:barrier$']
+        unless: [steps_done, library]
       - who-holds-the-gpu
       - summary: Keep every rank off GPU 0 by selecting its device first, and load checkpoints to the CPU
         snippet: |-

@@ -14,6 +14,8 @@ signatures:
       - 'The file was {{file}}.'
     fixes:
       - space-by-path
+      - summary: Delete old checkpoints, or write them to a filesystem with a larger quota
+        only_if: [phase=checkpoint saving]
       - move-caches
       - summary: See which limit was reached, of bytes or of files, and delete what is not needed
         snippet: quota -s; lfs quota -h -u $USER .
@@ -77,10 +79,16 @@ signatures:
       - 'Error: basic_ios::clear: iostream error'
       - 'FileStream\.Write incomplete|Error writing bytes to file|Can.t (?:synchronously )?write data \(file write failed|unable to extend file properly'
     unless: ['(?i)No space left|quota exceeded|Permission denied|No such file|NotFound|Input/output error']
+    details: ['Error while serializing: (?:IoError.{0,80}message: "|I/O error: )(?P<reason>[\w ]{1,60}\w)']
     hypothesis:
       - '{{who}} could not finish writing a file.'
-      - 'The writer hides the reason, which is nearly always a full disk or quota.'
+      - 'The reason given was "{{reason}}".'
+      - 'Where the writer gives no reason, it is usually a full disk or quota.'
     fixes:
+      - summary: Give the path of a file, not of a folder
+        only_if: [reason=is a directory]
+      - summary: Save to a local disk and copy the result. This mount does not support the way that the file is written
+        only_if: [reason~not supported|not implemented|invalid argument|not permitted]
       - summary: Free up disk space or quota where checkpoints go, or write them to a larger filesystem
         snippet: df -h; quota -s
       - fewer-checkpoints

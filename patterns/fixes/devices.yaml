@@ -23,6 +23,8 @@ same-device-by-message:
     - summary: Move the model to the first of its device_ids before wrapping it
       snippet: model = torch.nn.DataParallel(model.to("cuda:0"))
       only_if: [text~must have its parameters]
+    - summary: Part of the work is on Apple's GPU and part on the CPU. Move the model and its inputs to mps, or keep both on the CPU (use_cpu in TrainingArguments)
+      only_if: [text~Placeholder storage]
     - summary: Move the tensor to the CPU first
       snippet: tensor.detach().cpu().numpy()
       only_if: [text~to numpy]

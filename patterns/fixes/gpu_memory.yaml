@@ -54,6 +54,12 @@ memory-by-phase:
       only_if: [phase=evaluation]
       unless: [framework=huggingface]
     - load-to-cpu
+    - summary: Resuming holds the saved state beside the live one. Read it through the CPU, upgrade to a release that does, or load only the weights and start a new optimizer
+      only_if: [&resuming 'frames~:_?(?:deepspeed_load_checkpoint|load_optimizer\w*|load_fsdp_\w+)$|/megatron/\S*checkpointing\.py:load_checkpoint$']
+      reference: https://github.com/axolotl-ai-cloud/axolotl/issues/219
+    - summary: Merge the adapter on the CPU, in a process of its own, with the base model in half precision
+      snippet: from_pretrained(name, torch_dtype=torch.bfloat16, device_map="cpu")
+      only_if: ['frames~/peft/\S*:merge\w*$']
     - summary: Gather the full state dict on the CPU of rank 0, or save shards (SHARDED_STATE_DICT), which gathers nothing
       snippet: FSDP.state_dict_type(model, StateDictType.FULL_STATE_DICT, FullStateDictConfig(offload_to_cpu=True, rank0_only=True))
       only_if: [phase=checkpoint saving, backend=fsdp]
@@ -89,14 +95,14 @@ memory-by-phase:
     - summary: The weights alone do not fit. Load them in bf16, or quantized to 4 bits with LoRA (QLoRA), or shard them with ZeRO-3 or FSDP
       snippet: from_pretrained(name, torch_dtype=torch.bfloat16)  # or quantization_config=BitsAndBytesConfig(load_in_4bit=True)
       only_if: ['phase~set-up|loading', 'frames~/transformers/|/accelerate/|/peft/']
-      unless: [&engine 'frames~/(?:vllm|sglang)/', zero_stage=3, framework=verl, frames~kbit_training]
+      unless: [&engine 'frames~/(?:vllm|sglang)/', zero_stage=3, framework=verl, frames~kbit_training, *resuming]
     - summary: Under ZeRO-3, create TrainingArguments before from_pretrained, so that the weights are sharded as they load
       frameworks: [huggingface]
       only_if: ['phase~set-up|loading', zero_stage=3]
     - summary: Give each rank its own GPU before the model is built, or all ranks put it on GPU 0
       snippet: torch.cuda.set_device(int(os.environ["LOCAL_RANK"]))
       only_if: ['phase~set-up|loading']
-      unless: [*engine, gpu!=0, ranks=1, framework=ray|deepspeed, frames~kbit_training]
+      unless: [*engine, gpu!=0, ranks=1, framework=ray|deepspeed|megatron, frames~kbit_training]
     - summary: The weights alone do not fit. Use half precision, a smaller model, or FSDP, which shards them over the GPUs
       frameworks: [pytorch, lightning]
       only_if: ['phase~set-up|loading']

@@ -172,6 +172,8 @@ check-class-labels:
       only_if: ['frames~/(?:mmseg|mmdet3?d?|detectron2|ultralytics|segmentation_models\w*)/|(?:loss|criterion|matcher)\w*\.py:|:\w*(?:cross_entropy|nll_loss|one_hot)\w*$']
       unless: ['frames~/(?:transformers(?:_modules)?|trl|verl|megatron|liger_kernel|vllm)/']
       reference: https://github.com/open-mmlab/mmsegmentation/issues/42
+    - summary: Make num_labels, or the vocabulary of a language model, cover every label. Labels count from 0, and padding must be -100
+      only_if: ['frames~/transformers/[\s\S]*:(?:cross_entropy|nll_loss)\s*\Z']
 
 corrupt-peer-copies:
   fixes:

@@ -181,6 +181,26 @@ FIRST_FIX = {
     "a closed terminal": (raised("OSError: [Errno 5] Input/output error", "tqdm/std.py:fp_write"), "tmux"),
     "no mmap": (raised("OSError: No such device (os error 19)", "safetensors/torch.py:load_file"), "memory-mapped"),
     "SciPy's sqrtm": (raised("ValueError: Imaginary component 7e+90"), "scipy>=1.13"),
+    "a resume": (raised(OOM, TRAINER, "accelerate/utils/fsdp_utils.py:load_fsdp_optimizer"), "Resuming holds"),
+    "a merge": (raised(OOM, "peft/tuners/lora/layer.py:merge"), "on the CPU"),
+    "a first barrier": (
+        raised("RuntimeError: CUDA error: out of memory", "torch/distributed/distributed_c10d.py:barrier"),
+        "set_device",
+    ),
+    "a classifier's labels": (raised(ASSERTED, MODEL, "torch/nn/functional.py:cross_entropy"), "num_labels"),
+    "NCCL under DataParallel": (
+        raised("RuntimeError: NCCL Error 1: unhandled cuda error", "torch/nn/parallel/data_parallel.py:forward"),
+        "torchrun",
+    ),
+    "Apple's GPU": (raised("RuntimeError: Placeholder storage has not been allocated on MPS device!"), "to mps"),
+    "a writer that gives its reason": (
+        raised("SafetensorError: Error while serializing: I/O error: Is a directory (os error 21)"),
+        "not of a folder",
+    ),
+    "a quota while saving": (
+        raised("OSError: [Errno 122] Disk quota exceeded", "transformers/trainer.py:_save"),
+        "old checkpoints",
+    ),
     "an open file": (raised("PermissionError: [WinError 32] It is in use: 'a.pt'"), "another program"),
 }
 

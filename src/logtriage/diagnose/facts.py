@@ -52,7 +52,7 @@ _PHASES = [
             "checkpoint saving",
         ),
         (
-            r":_?load_\w*?(?:checkpoint|state|weight|model)\w*$|serialization\.py|:from_pretrained$",
+            r":_?load_\w*?(?:checkpoint|state|weight|model|optimizer)\w*$|serialization\.py|:from_pretrained$",
             "checkpoint loading",
         ),
         (r"/vllm/|/sglang/|:_?generate", "generation"),
