@@ -16,10 +16,10 @@ signatures:
       - 'That was collective {{seq}} of the group.'
       - 'A longer timeout cannot fix this.'
     fixes:
+      - same-modules
       - summary: The ranks made the same call with different tensors. Pad them to one shape and type, and check for a short last batch or a collate function that drops samples
         only_if: ['text~\((SequenceNumber=\d+,? ?OpType=\w+), TensorShape.*but Rank \d+ is running collective: \w+\(\1\b']
         reference: https://github.com/xljh0520/JOTR/issues/4
-      - same-modules
       - &agree-first
         summary: Make every rank take the same branch, by agreeing before any of them skips a batch
         snippet: |-
@@ -52,6 +52,7 @@ signatures:
       - 'Parameter {{index}}, with {{sizes}}, differs from the one on rank 0.'
     fixes:
       - summary: Build and freeze the model from the same values on every rank; look for sizes taken from a rank's own data
+      - summary: If the models are alike, the check read another collective's data. Take barriers and broadcasts out of branches that only some ranks run before the wrap
     references: ['pytorch/pytorch:torch/csrc/distributed/c10d/reducer.cpp']
     matches:
       - 'RuntimeError: DDP expects same model across all ranks, but Rank 6 has 214 params, while rank 0 has inconsistent 216 params.'
@@ -68,11 +69,13 @@ signatures:
       - 'It had {{params}}, and rank {{other}} seemed to have none.'
       - 'More often than an empty model, this means that the exchange failed: a rank was late, or in another collective.'
     fixes:
-      - summary: Look for an earlier timeout, and check that every rank reaches the DDP constructor
+      - summary: If it never works on these machines, NCCL cannot reach the other GPU. Turn off peer-to-peer transfers; between nodes, set NCCL_SOCKET_IFNAME
+        snippet: export NCCL_P2P_DISABLE=1
+        unless: [NCCL_P2P_DISABLE, steps_done]
+        reference: https://github.com/NVIDIA/nccl/issues/631
+      - summary: Check that every rank reaches the DDP constructor, and that none is still preparing data or waits in a barrier of its own
       - summary: Give each rank its GPU before wrapping the model
         snippet: torch.cuda.set_device(int(os.environ["LOCAL_RANK"]))
-      - summary: If it never works on this machine, rule out GPU peer-to-peer
-        snippet: export NCCL_P2P_DISABLE=1
     action: investigate
     references: ['NVIDIA/nccl:docs/userguide/source/env.rst']
     matches: ['RuntimeError: DDP expects same model across all ranks, but Rank 6 has 214 params, while rank 0 has inconsistent 0 params.']
@@ -151,9 +154,16 @@ signatures:
       - 'Rank {{other}} disagreed with rank 0.'
       - 'A branch that depends on the data does this, such as an expert or an image encoder that only some batches use.'
     fixes:
+      - summary: Generate on every rank, and keep them all in the loop until the last has finished
+        snippet: model.generate(..., synced_gpus=True)
+        only_if: [frames~generation/utils\.py]
+        reference: https://github.com/huggingface/transformers/blob/main/src/transformers/generation/utils.py
       - summary: Run every sharded module on every rank in every step, with a dummy input where a batch does not need it
       - summary: Gather a mixture-of-experts block as a whole
         snippet: deepspeed.utils.set_z3_leaf_modules(model, [YourMoeBlock])
+        frameworks: [deepspeed]
+        reference: https://github.com/deepspeedai/DeepSpeed/pull/5008
+      - summary: Or use ZeRO-2, which does not gather parameters module by module
         frameworks: [deepspeed]
     references:
       - pytorch/pytorch:torch/distributed/fsdp/_exec_order_utils.py
@@ -198,10 +208,14 @@ signatures:
     blame: nobody
     hypothesis: ['{{who}} compared a value or a shape with the other ranks, and they differed.']
     fixes:
+      - summary: Make the same calls, with the same arguments, on every process. A checkpoint path or seed that each host derives from its own clock differs
+        only_if: [text~sync_global_devices|same on each process]
+      - summary: One rank ran out of batches first. Give every rank the same number (drop_last)
+        only_if: [text~exhausted inputs]
       - gather-objects
       - summary: Pad to one shape before gathering
         snippet: tensor = accelerator.pad_across_processes(tensor, dim=1)
-        frameworks: [huggingface]
+        only_if: [trace~accelerate|transformers]
       - *same-shapes
       - *agree-first
     references: ['huggingface/accelerate:src/accelerate/utils/operations.py']

@@ -16,7 +16,7 @@ signatures:
       - 'Error: NCCL timeout'
       - timed out in blocking wait
     patterns:
-      - 'Work[NR]CCL\(SeqNum=(?P<seq>\d+), OpType=(?P<op>\w+),.{0,200}?Timeout\(ms\)=(?P<timeout>\d+)\) (?:ran for|timed out)'
+      - 'Work[NR]CCL\(SeqNum=(?P<seq>\d+), OpType=(?P<op>\w+),(?: NumelIn=(?P<elements>\d+),)?.{0,200}?Timeout\(ms\)=(?P<timeout>\d+)\) (?:ran for|timed out)'
       - 'Work[NR]CCL\(OpType=(?P<op>\w+),.{0,200}?Timeout\(ms\)=(?P<timeout>\d+)\) ran for'
       - '(?<!Process group )[Cc]aught collective operation timeout(?!: Work[HX]CCL)'
       - 'Timeout at NCCL work: (?P<seq>\d+)'
@@ -50,6 +50,7 @@ signatures:
         only_if: ['torch>=2.15']
         unless: [dumps]
       - &keep-ray-lines
+        always: true
         summary: Turn off Ray's log deduplication
         snippet: export RAY_DEDUP_LOGS=0
         frameworks: [ray, verl, chatlearn]
@@ -226,15 +227,21 @@ signatures:
     hypothesis:
       - '{{who}} stopped responding to PyTorch''s heartbeat monitor.'
       - 'The watchdog thread made no progress for {{seconds}} s.'
-      - 'A CUDA or NCCL call that never returned, or a thread that held the GIL, does this.'
+      - 'It was blocked behind a collective that never ended, a long compilation or save that held the GIL, or a faulty GPU.'
     fixes:
+      - same-collectives
+      - summary: If a long compilation, generation or save is under way, give the monitor more time
+        snippet: export TORCH_NCCL_HEARTBEAT_TIMEOUT_SEC=3600
+        reference: https://github.com/pytorch/pytorch/blob/main/torch/csrc/distributed/c10d/ProcessGroupNCCL.hpp
+      - summary: If it never gets as far as a step, turn off peer-to-peer transfers
+        snippet: export NCCL_P2P_DISABLE=1
+        unless: [steps_done, NCCL_P2P_DISABLE]
       - &look-at-stacks
         summary: While it hangs, dump each rank's stack to see which one differs
         snippet: py-spy dump --native --pid PID
       - summary: Look for a GPU fault on that node
         snippet: dmesg -T | grep -i xid
-      - summary: If a long compilation or checkpoint holds the GIL, give the monitor more time
-        snippet: export TORCH_NCCL_HEARTBEAT_TIMEOUT_SEC=1800
+        unless: [accelerator!=nvidia]
       - *record-next-hang
     action: investigate
     references: ['pytorch/pytorch:torch/csrc/distributed/c10d/ProcessGroupNCCL.hpp']
@@ -280,8 +287,15 @@ signatures:
       - 'The wait lasted {{timeout}} ms.'
       - 'Usually that rank is still downloading, preparing data or loading a model alone.'
     fixes:
+      - summary: The other ranks wait while rank 0 generates with vLLM. Read the vLLM side's log, and upgrade TRL and vLLM together
+        frameworks: [trl]
+        only_if: ['frames~grpo_trainer|vllm']
+        reference: https://github.com/huggingface/trl/issues/2923
       - summary: Read that rank's last lines, and do its long single-rank work (download, tokenizing) before the job
+        reference: https://github.com/NVIDIA/nccl/issues/708
       - longer-timeout
+      - summary: If the wait was in a new group, or in a send or a receive, have every member make that call
+        only_if: [steps_done]
       - name-interface
       - *look-at-stacks
     action: investigate
@@ -329,7 +343,7 @@ signatures:
     hypothesis:
       - '{{who}} timed out waiting for another rank in a Gloo collective.'
       - 'A {{direction}} had not completed after {{timeout}} ms.'
-      - 'The other rank was alive, but late or in a different call.'
+      - 'The other rank was late, in a different call, or cut off.'
     fixes:
       - longer-timeout
       - same-collectives
@@ -360,6 +374,7 @@ signatures:
       - 'It was {{op}} number {{seq}}.'
     fixes:
       - summary: Find the rank that failed or stalled first, in the logs of every node
+      - uneven-work
       - summary: Only if one rank does long work alone, raise the timeout (in seconds) on every rank
         snippet: export HCCL_EXEC_TIMEOUT=3600
     action: investigate
@@ -417,8 +432,14 @@ signatures:
       - '{{who}} waited for tasks that did not arrive.'
       - 'The barrier was {{barrier}}.'
     fixes:
+      - summary: Call save on every process, with the same step and a directory that all hosts share. If the write is just slow, give it longer
+        snippet: ocp.options.AsyncOptions(timeout_secs=3600)
+        only_if: ['trace~orbax']
+        reference: https://github.com/google/orbax/blob/main/checkpoint/orbax/checkpoint/options.py
       - summary: Read the logs of the tasks that the message lists as timed out
       - summary: Run the same computations in the same order on every process, checkpoint saves included
+      - summary: If one process was just slow, as when it loads or compiles, raise that barrier's timeout
+        unless: ['trace~orbax']
     action: investigate
     references: ['https://github.com/marin-community/marin/issues/1933']
     matches:
@@ -444,6 +465,14 @@ signatures:
       - '{{who}} timed out waiting for the other ranks.'
       - 'The wait lasted {{seconds}} s.'
     fixes:
+      - summary: Lightning says this when one rank raised an exception and the others went on. That exception is in the message, or just above it
+        only_if: [text~DeadLock detected]
+      - summary: This node's workers had finished, and torchrun waited for the other nodes. If one saves or uploads for minutes, end with a barrier; otherwise read that node's log
+        snippet: torch.distributed.barrier(); torch.distributed.destroy_process_group()
+        only_if: [text~exit barrier]
+        reference: https://github.com/pytorch/pytorch/blob/main/torch/distributed/elastic/agent/server/api.py
+      - summary: DeepEP waited for a rank that had failed, was still compiling, or could not be reached. Look for an earlier error, then run DeepEP's own tests on these nodes, with NVSHMEM_HCA_LIST set to adapters that reach each other
+        only_if: [text~DeepEP]
       - summary: Analyse the logs of every node together, to find the rank that stopped first
       - *look-at-stacks
     action: investigate

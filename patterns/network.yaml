@@ -16,11 +16,16 @@ signatures:
       - summary: Turn off GPUDirect RDMA (slower). If that cures it, disable PCIe ACS and the IOMMU, which block it
         snippet: export NCCL_NET_GDR_LEVEL=LOC
         only_if: [status=4|10|11]
+        reference: https://github.com/NVIDIA/nccl/blob/master/docs/userguide/source/troubleshooting/gpu_troubleshooting.rst
       - choose-adapters
-      - check-ports
-      - tolerate-link-flaps
-      - summary: See whether the process on {{peer}} died first, which gives status 12 too
       - without-rdma
+      - summary: Check the ports, cables and error counters on both nodes, and exclude a node that appears repeatedly
+        snippet: ibstat; perfquery -x
+        only_if: [steps_done]
+        reference: https://github.com/NVIDIA/nccl/issues/905
+      - tolerate-link-flaps
+      - check-ports
+      - summary: See whether the process on {{peer}} died first, which gives status 12 too
     action: retry
     references: &nccl-ib ['NVIDIA/nccl:src/transport/net_ib/p2p.cc', 'NVIDIA/nccl:docs/userguide/source/env.rst']
     matches:
@@ -155,6 +160,8 @@ signatures:
       - 'Reaching {{peer}} failed with "{{reason}}".'
       - 'NCCL may have picked an interface that other nodes cannot reach, or a firewall or a dead link is in the way.'
     fixes:
+      - peer-gone-mid-run
+      - ipv4-only
       - name-interface
       - open-ports
     action: investigate
@@ -178,6 +185,8 @@ signatures:
       - '{{who}} was refused by another rank''s NCCL port. That rank had exited, or gave an address that means something else on this node, such as docker0''s.'
       - 'The address was {{peer}}.'
     fixes:
+      - peer-gone-mid-run
+      - ipv4-only
       - name-interface
       - summary: Look for an earlier error on the other rank
       - open-ports
@@ -293,7 +302,7 @@ signatures:
   - id: rdma-transport-error
     title: A UCX, MPI or NVSHMEM transport failed
     triggers:
-      [retry count exceeded, retry counter exceeded, RETRY EXCEEDED ERROR, UCX  ERROR, UCX ERROR, IBV_WC_,
+      [retry count exceeded, retry counter exceeded, RETRY EXCEEDED ERROR, failed to TCP connect, UCX  ERROR, UCX ERROR, IBV_WC_,
        unable to reach each other, unable to complete a TCP connection, error cqe, transport init failed,
        connect EPS failed, setup connections failed, EI0013, RDMA completion, completion status not, nvshmemi_init,
        nvshmem initialization failed, building transport map failed, ib_mlx5_log, got completion with error,
@@ -302,7 +311,7 @@ signatures:
       - '(?i:transport retry count(?:er)? exceeded)(?: on (?P<hca>\w+))?|RETRY EXCEEDED ERROR'
       - 'UCX +ERROR .{0,200}?(?:[Uu]nreachable|Endpoint timeout|no active messages transport|Input/output error|Connection timed out|No route to host|Remote (?:I/O|access|operation) error)'
       - '\b(?P<status>IBV_WC_(?!WR_FLUSH)\w+_ERR)\b'
-      - 'MPI processes are unable to reach each other|was unable to complete a TCP connection'
+      - 'MPI processes are unable to reach each other|was unable to complete a TCP connection|Open MPI failed to TCP connect'
       - '(?i)nvshmem.{0,200}(?:transport init failed|setup connections failed|connect EPS failed)'
       - '\bEI0013\b|(?i:\berror cqe (?:occurred|status))'
       - '(?i)completion status not successful|RDMA completion polling failed'
@@ -315,13 +324,30 @@ signatures:
       - 'The adapter was {{hca}}.'
       - 'The transfer ended with {{status}}.'
     fixes:
-      - summary: Name adapters or an interface that reach the other nodes (UCX_NET_DEVICES, NVSHMEM_HCA_LIST, or Open MPI's btl_tcp_if_include)
+      - summary: Give Open MPI an interface that reaches the other nodes; it tries them all, docker0 too
+        snippet: mpirun --mca btl_tcp_if_include eth0 ...
+        only_if: [text~TCP connect|MPI processes are unable]
+        reference: https://github.com/open-mpi/ompi/blob/main/opal/mca/btl/tcp/help-mpi-btl-tcp.txt
+      - summary: Give UCX only adapters that reach the other nodes (see `ucx_info -d`)
+        snippet: export UCX_NET_DEVICES=mlx5_0:1
+        only_if: ['text~UCX|ib_mlx5_log']
         unless: [steps_done]
+      - summary: Give NVSHMEM only adapters that reach the other nodes, and check that GPUDirect RDMA works (nvidia-peermem is loaded)
+        snippet: export NVSHMEM_HCA_LIST=mlx5_0
+        only_if: [text~nvshmem]
+        unless: [steps_done]
+      - summary: If it never worked, use only adapters that reach each other (test with ib_write_bw)
+        unless: [steps_done, 'text~UCX|ib_mlx5_log|nvshmem|TCP connect|MPI processes are unable']
       - summary: See whether the peer died first
       - check-ports
     action: retry
-    references: ['https://github.com/meta-pytorch/monarch/issues/3759']
+    references:
+      - https://github.com/meta-pytorch/monarch/issues/3759
+      - openucx/ucx:src/uct/ib/mlx5/ib_mlx5_log.c
+      - open-mpi/ompi:ompi/mca/bml/r2/help-mca-bml-r2.txt
+      - NVIDIA/nvshmem:src/include/host/env/env_defs.h
     matches:
+      - 'WARNING: Open MPI failed to TCP connect to a peer MPI process.  This'
       - '[gpu-6:4410:0:4410] ib_mlx5_log.c:171  Transport retry count exceeded on mlx5_1:1/IB (synd 0x15 vend 0x81 hw_synd 0/0)'
       - '[1741.22] [gpu-6:4410 :0] select.c:630  UCX  ERROR no active messages transport to <no debug data>: Destination is unreachable'
       - '/opt/nvshmem/src/host/init/init.cu:nvshmemi_check_state_and_init:1062: nvshmem initialization failed, exiting'
@@ -420,7 +446,7 @@ signatures:
       - 'Connection (?:closed|reset)|Broken pipe|(?i:retrying|falling back)'
     hypothesis:
       - '{{who}} got a general error from NCCL.'
-      - '"{{error}}" covers a wrong network interface, a failed RDMA call, a full /dev/shm and a peer that died.'
+      - '"{{error}}" covers a wrong network interface, a full /dev/shm, a failed RDMA call and a peer that died.'
     fixes:
       - restart-weight-server
       - summary: NVML cannot open one of the GPUs, and NCCL asks about all of them, even hidden ones. Reset that GPU or reboot, or leave it out of the container
@@ -438,12 +464,24 @@ signatures:
       - summary: NCCL could not read this machine's topology. Unset NCCL_TOPO_FILE and NCCL_GRAPH_FILE (also in /etc/nccl.conf), mount /sys in the container, or upgrade NCCL
         only_if: ['text~real path|local path|XML|topo\.cc|search\.cc|Attribute \w+ of node']
         reference: https://github.com/NVIDIA/nccl/issues/1240
+      - summary: This rank only lost its connection to another, or to NCCL's proxy thread. Read the first error or NCCL WARN line of the other ranks
+        only_if: ['text~Socket recv failed while polling|closed by remote|Connection reset']
+      - peer-gone-mid-run
+      - ipv4-only
+      - summary: &shared-memory In a container, give it shared memory and the right to lock memory
+        snippet: &docker-limits 'docker run --shm-size=16g --ulimit memlock=-1 ...  # or --ipc=host'
+        only_if: [nodes=1, error~system]
+        unless: [steps_done, text~socket\w*Connect]
+        reference: https://github.com/xorbitsai/inference/issues/2945
       - name-interface
       - summary: Turn off the transport that does not work here, InfiniBand or peer-to-peer (slower)
         snippet: export NCCL_IB_DISABLE=1 NCCL_P2P_DISABLE=1
         unless: [steps_done]
-      - summary: In a container, give it shared memory and the right to lock memory
-        snippet: docker run --shm-size=16g --ulimit memlock=-1 ...  # or --ipc=host
+      - summary: Upgrade NCCL, or the container or PyTorch that brings it, to the same version on every node
+        only_if: [error~internal]
+        reference: https://github.com/NVIDIA-NeMo/Speech/issues/13996
+      - summary: *shared-memory
+        snippet: *docker-limits
         unless: [steps_done]
       - nccl-log
     action: investigate
@@ -486,10 +524,30 @@ signatures:
       - own-gpu
       - one-process-a-gpu
       - nccl-log
+      - summary: If each rank has its own GPU, use a PyTorch and NCCL build that the driver supports, the same on every node
+        reference: https://github.com/vllm-project/vllm/issues/427
     action: investigate
     references: ['NVIDIA/nccl:src/init.cc']
     matches: ['RuntimeError: NCCL error in: /src/c10d/ProcessGroupNCCL.cpp:911, invalid usage, NCCL version 2.10.3']
     near_misses: ['launch.sh: invalid usage, see --help']
+
+  - id: nccl-invalid-argument
+    category: device_setup
+    strength: fallback
+    title: NCCL rejected an argument
+    triggers: ['invalid argument, NCCL', 'invalid argument (run with', ncclInvalidArgument]
+    patterns: ['[NR]CCL [Ee]rror.{0,300}?[,:] invalid argument|ncclInvalidArgument\b']
+    unless: [Cuda failure]
+    blame: nobody
+    hypothesis: ['{{who}} passed NCCL a rank, device, type or buffer that it does not accept.']
+    fixes:
+      - nccl-log
+      - own-gpu
+      - summary: Check that the ranks run from 0 to the world size less one, and that the NCCL library which is loaded is the one that PyTorch was built with
+    action: investigate
+    references: ['NVIDIA/nccl:src/misc/argcheck.cc']
+    matches: ['RuntimeError: NCCL error in: /src/c10d/ProcessGroupNCCL.cpp:32, invalid argument, NCCL version 2.10.3']
+    near_misses: ['RuntimeError: CUDA error: invalid argument']
 
   - id: remote-service-unavailable
     title: A remote service did not answer
@@ -511,6 +569,12 @@ signatures:
       - '{{who}} gave up on a server that was overloaded or could not be reached.'
       - 'It raised {{message}}'
     fixes:
+      - summary: Log offline and upload afterwards with `wandb sync`, or give W&B longer to answer (WANDB_INIT_TIMEOUT)
+        snippet: export WANDB_MODE=offline
+        only_if: [trace~wandb]
+      - summary: The Hub limits requests, and every rank makes its own. Log in, download once before the job, then run from the cache
+        snippet: export HF_HUB_OFFLINE=1
+        only_if: [text~429|Too Many, trace~huggingface]
       - summary: Try again. If it recurs, check that the compute nodes can reach that server
       - summary: Download what the job needs beforehand, or retry the request with back-off
     action: retry

@@ -1,7 +1,7 @@
+# Victims: they saw another process exit.
 format: 2
 category: peer_lost
 signatures:
-  # Victims: they saw another process exit.
   - id: gloo-peer-closed
     role: echo
     title: A Gloo peer closed the connection
@@ -21,11 +21,8 @@ signatures:
       - '{{who}} lost the connection to another rank, which had crashed, been killed or finished early.'
       - 'That rank was at {{address}}.'
     fixes:
-      - &read-all-nodes
-        summary: Analyse the logs of every node together; the cause is with the process that ended first
-      - &check-oom-killer
-        summary: If that process printed nothing, see whether the kernel killed it
-        snippet: dmesg -T | grep -iE 'killed process|out of memory|xid|segfault'
+      - read-all-nodes
+      - check-oom-killer
       - &finish-together
         summary: If a rank merely finished first, give all ranks the same number of steps and let them exit together
         snippet: torch.distributed.barrier(); torch.distributed.destroy_process_group()
@@ -48,7 +45,7 @@ signatures:
     hypothesis:
       - '{{who}} lost an NCCL connection. Most often the other process died first; a network fault is the rarer cause.'
       - 'The other end was {{address}}.'
-    fixes: [*read-all-nodes, *check-oom-killer, peer-lost-at-start]
+    fixes: [read-all-nodes, check-oom-killer, peer-lost-at-start]
     action: investigate
     references: ['NVIDIA/nccl:src/misc/socket.cc', 'pytorch/pytorch:torch/csrc/distributed/c10d/NCCLUtils.cpp']
     matches:
@@ -71,7 +68,7 @@ signatures:
       - &read-rank-zero
         summary: Read the log of rank 0 and of the first node's launcher, where the first error will be
       - peer-lost-at-start
-      - *check-oom-killer
+      - check-oom-killer
     action: investigate
     references: ['https://github.com/hiyouga/LlamaFactory/issues/3698']
     matches:
@@ -95,7 +92,7 @@ signatures:
     hypothesis:
       - '{{who}} lost the connection to the job''s key-value store.'
       - 'The store lives in rank 0 or in the first node''s launcher, so that process ended first.'
-    fixes: [*read-rank-zero, *check-oom-killer, *finish-together]
+    fixes: [*read-rank-zero, check-oom-killer, *finish-together]
     action: investigate
     references:
       - pytorch/pytorch:torch/csrc/distributed/c10d/TCPStore.cpp
@@ -127,9 +124,13 @@ signatures:
       - 'The node was {{address}}.'
       - 'It crashed, was reclaimed, or was too overloaded to answer health checks.'
     fixes:
-      - summary: Read raylet.out on that node and gcs_server.out on the head
+      - summary: A node most often dies of running out of RAM or disk, or of being reclaimed. Read raylet.out on that node and gcs_server.out on the head
         snippet: ls /tmp/ray/session_latest/logs
-      - *check-oom-killer
+      - check-oom-killer
+      - summary: If the node was alive but busy, as when it saves or copies much, let it miss more health checks. Set this before starting the head
+        snippet: export RAY_health_check_failure_threshold=30 RAY_health_check_timeout_ms=60000
+        only_if: [text~heartbeat|health check|marked]
+        reference: https://github.com/ray-project/ray/issues/16945
     action: investigate
     references: ['ray-project/ray:python/ray/exceptions.py']
     matches:
@@ -184,10 +185,19 @@ signatures:
       - 'It ran {{actor}}.'
       - 'It was process {{pid}} on {{address}}.'
     fixes:
-      - summary: Read that worker's own log on its node
-        snippet: tail -n 100 /tmp/ray/session_latest/logs/worker-*-{{pid}}.err
+      - summary: The actor's connection stopped answering pings, as when its node is overloaded or swapping. Check that node's RAM and load; if it was only busy, allow longer
+        snippet: export RAY_grpc_keepalive_timeout_ms=600000 RAY_grpc_client_keepalive_timeout_ms=600000
+        only_if: [text~keepalive watchdog]
+      - summary: Nothing held the actor's handle any more, so Ray ended it. Keep the handle for as long as the actor is used
+        only_if: [text~all references to the actor]
+      - summary: Something called ray.kill, often a clean-up after another error. Look above for that error
+        only_if: ['text~killed by .ray\.kill']
+      - summary: The process that created the actor or object ended first, so find out why that one did
+        only_if: ['text~owner has (?:died|exited)|OwnerDiedError']
+      - summary: Read that worker's own log on its node. A segmentation fault, a CUDA error or an NCCL timeout shows only there
+        snippet: tail -n 100 /tmp/ray/session_latest/logs/worker-*-{{pid or PID}}.err
       - worker-killed
-      - *check-oom-killer
+      - check-oom-killer
       - summary: Keep every worker's lines next time
         snippet: export RAY_DEDUP_LOGS=0
     action: investigate
@@ -217,7 +227,7 @@ signatures:
     fixes:
       - &read-engine-log
         summary: Read the lines that the engine's own processes printed before this one
-      - *check-oom-killer
+      - check-oom-killer
     action: investigate
     references: ['vllm-project/vllm:vllm/v1/executor/multiproc_executor.py', 'vllm-project/vllm:vllm/v1/utils.py']
     matches:
@@ -239,15 +249,20 @@ signatures:
     hypothesis: ['{{who}} found that the vLLM or SGLang engine had died. The reason is in the engine process''s own output.']
     fixes:
       - *read-engine-log
+      - summary: At the start it is most often GPU memory. Free the GPU, set gpu_memory_utilization to what is really free, and lower max_model_len
+        only_if: [text~initialization failed|failed to start]
+      - summary: If it died under load, it may have run out of GPU memory. Lower the tokens in a batch, or gpu_memory_utilization
+        snippet: --max-num-batched-tokens 8192
+        only_if: [text~EngineDead|EngineCore|loop]
+        unless: [text~initialization failed|failed to start]
+        reference: https://github.com/intel/llm-scaler/issues/488
+      - summary: If it ran out of GPU memory, leave more of it free
+        snippet: --mem-fraction-static 0.7
+        only_if: [text~scheduler is dead|sigquit]
       - summary: Run the engine in the calling process, so that its exception comes through
         snippet: export VLLM_ENABLE_V1_MULTIPROCESSING=0
         frameworks: [vllm]
-      - summary: If it died under load, it may have run out of GPU memory. Lower the tokens in a batch, or gpu_memory_utilization
-        snippet: --max-num-batched-tokens 8192
-        frameworks: [vllm]
-        unless: [text~initialization failed|failed to start]
-        reference: https://github.com/intel/llm-scaler/issues/488
-      - *check-oom-killer
+      - check-oom-killer
     action: investigate
     references:
       - vllm-project/vllm:vllm/v1/engine/exceptions.py
@@ -276,7 +291,7 @@ signatures:
     fixes:
       - summary: Read that actor's own lines above, and have Monarch print more next time
         snippet: export MONARCH_STDERR_LOG=info
-      - *check-oom-killer
+      - check-oom-killer
     action: investigate
     references: ['meta-pytorch/monarch:hyperactor/src/supervision.rs', 'meta-pytorch/torchforge:src/forge/env.py']
     matches:
@@ -327,7 +342,12 @@ signatures:
     hypothesis:
       - '{{who}} stopped because another task of the job was lost.'
       - 'Task {{culprits}} had stopped sending heartbeats.'
-    fixes: [*read-all-nodes, *check-oom-killer, longer-heartbeat]
+    fixes:
+      - read-all-nodes
+      - summary: If no rank shows another error, one finished first. Give every rank the same number of steps, or call hvd.join()
+        only_if: [text~Horovod has been]
+      - check-oom-killer
+      - longer-heartbeat
     action: investigate
     references: ['https://github.com/jax-ml/jax/issues/23599', 'horovod/horovod:horovod/common/common.h']
     matches:
@@ -348,8 +368,9 @@ signatures:
       - 'MPI_ERR_PROC_FAILED'
       - 'Connection reset by remote peer'
     hypothesis: ['MPI lost a process, or the daemon of a whole node.']
-    fixes: [*read-all-nodes, *check-oom-killer]
+    fixes: [read-all-nodes, check-oom-killer]
     action: investigate
+    references: ['openpmix/prrte:src/mca/errmgr/base/help-errmgr-base.txt', 'open-mpi/ompi:opal/mca/btl/tcp/help-mpi-btl-tcp.txt']
     matches:
       - 'ORTE has lost communication with a remote daemon.'
       - '[gpu-2][[411,1],3][btl_tcp_frag.c:230:mca_btl_tcp_frag_recv] mca_btl_tcp_frag_recv: readv failed: Connection reset by peer (104)'
@@ -358,12 +379,12 @@ signatures:
   - id: service-connection-lost
     role: echo
     title: The connection to a service was lost
-    triggers: [RemoteDisconnected, ServerDisconnectedError, ClientConnectorError, Server disconnected, APIConnectionError, Connection refused, Connection aborted, IncompleteRead, ChunkedEncodingError, ClientPayloadError, RemoteProtocolError, ClientOSError]
+    triggers: [RemoteDisconnected, ServerDisconnectedError, ClientConnectorError, Server disconnected, APIConnectionError, Connection refused, Connection aborted, IncompleteRead, ChunkedEncodingError, ClientPayloadError, RemoteProtocolError, ClientOSError, All connection attempts failed]
     patterns:
       - 'RemoteDisconnected[(:]|ServerDisconnectedError|Server disconnected without sending a response'
       - 'HTTPConnectionPool\(host=''(?P<address>[\w.-]+)'', port=(?P<port>\d+)\).{0,600}Connection refused'
       - 'ClientConnectorError: Cannot connect to host (?P<address>[\w.-]+):(?!443\b)(?P<port>\d+)'
-      - 'Connection aborted\.'', ConnectionResetError|APIConnectionError: '
+      - 'Connection aborted\.'', ConnectionResetError|APIConnectionError: |ConnectError: All connection attempts failed'
       - '\bIncompleteRead[(:]|(?:ChunkedEncoding|ClientPayload|RemoteProtocol|ClientOS)Error: '
     # A failed download is not a lost peer.
     frames: '\A(?![\s\S]*(?:huggingface_hub|datasets|wandb|mlflow|botocore|fsspec|download|urlretrieve))'
@@ -372,8 +393,16 @@ signatures:
       - '{{who}} lost its connection to a server, such as a generation, reward or environment server. That server''s log has the reason.'
       - 'It was {{address}}, port {{port}}.'
     fixes:
+      - summary: Port 8265 is Ray's dashboard, which takes jobs. Start the head first, with the dashboard installed and reachable
+        snippet: pip install "ray[default]"; ray start --head
+        only_if: [port=8265]
+      - summary: Nothing listens there. Start the server first, wait until it is ready, and check its address and port
+        only_if: [&refused 'text~refused|Cannot connect to host|attempts failed']
+        unless: [steps_done, port=8265]
       - summary: Read the server's own log from that moment
       - summary: Retry the request, so that one dropped connection does not end the run
+        unless: [*refused]
+      - without-proxy
     action: investigate
     matches:
       - |-
@@ -387,299 +416,3 @@ signatures:
           File "/opt/env/huggingface_hub/file_download.py", line 402, in http_get
             reply = session.get(url)
         http.client.RemoteDisconnected: Remote end closed connection without response
-
-  # Launchers and wrappers: they say that something failed, not why.
-  - id: torchrun-worker-failed
-    role: echo
-    strength: weak
-    title: A worker failed under torchrun
-    triggers: ['failed (exitcode']
-    patterns: ['failed \(exitcode: (?P<code>-?\d+)\) local_rank: (?P<local_rank>\d+) \(pid: (?P<pid>\d+)\)']
-    marks: died
-    hypothesis:
-      - 'torchrun stopped the job because a worker had exited, but the log does not show why.'
-      - 'Local rank {{local_rank}} (process {{pid}}) was the first that it noticed, with exit code {{code}}.'
-    fixes:
-      - &keep-worker-logs
-        summary: Keep each worker's output, and analyse the folder
-        snippet: torchrun --log-dir logs --tee 3 ...
-      - &record-errors
-        summary: Have the worker's traceback put in torchrun's summary
-        snippet: |-
-          from torch.distributed.elastic.multiprocessing.errors import record
-
-          @record
-          def main(): ...
-      - *read-all-nodes
-    action: investigate
-    references: &torchrun-sources
-      - pytorch/pytorch:torch/distributed/elastic/multiprocessing/api.py
-      - pytorch/pytorch:torch/distributed/elastic/multiprocessing/errors/__init__.py
-      - pytorch/pytorch:torch/distributed/run.py
-    matches:
-      - 'E0314 09:12:44.101000 3301 torch/distributed/elastic/multiprocessing/api.py:874] failed (exitcode: 1) local_rank: 5 (pid: 3377) of binary: /opt/env/bin/python'
-    near_misses: ['warm-up probe failed (exitcode 3), trying the next one']
-
-  - id: torchrun-summary
-    role: echo
-    strength: weak
-    title: torchrun reported a failed job
-    triggers: [ChildFailedError, first observed failure]
-    patterns: ['ChildFailedError(?::|\s*$)', 'Root Cause \(first observed failure\)']
-    unless: ['^\s*except ']
-    marks: died
-    hypothesis:
-      - 'torchrun reported that a worker had failed, but the log does not show why.'
-      - 'Its "Root Cause" is only the first exit that this node noticed, which is often a victim.'
-    fixes: [*keep-worker-logs, *record-errors, *read-all-nodes]
-    action: investigate
-    references: *torchrun-sources
-    matches: ['torch.distributed.elastic.multiprocessing.errors.ChildFailedError: ', 'Root Cause (first observed failure):']
-    near_misses: ['    raise ChildFailedError(']
-
-  - id: launcher-worker-failed
-    role: echo
-    strength: weak
-    title: The launcher reported a failed worker
-    triggers:
-      [exits with return code, terminated with code, terminated with exit code,
-       ProcessExitedException, non-zero exit status, Training subprocess exited, failure during distributed training,
-       Training failed. Please check, exited with non-zero status, exited with exit code, ABORT!!!,
-       crashed with exit code, 'Container failed !!!', ExecuteUserScriptError, exited with code, failed with exit code,
-       failed with code, failed with return code, exited with a non-zero status, 'replica(s) failed',
-       experiment failed, 'job failed!', training failed, failed to run torchrun, 'run.pl: job failed', Pod failed,
-       Trials did not complete, KilledWorker, 'died with <Signals', Reporting training FAILURE, 'AlgorithmError:',
-       Submitted job triggered, '... (failed ', ' Exit 1  ', ' Exit 2  ']
-    patterns:
-      - 'exits with return code = (?P<code>-?[1-9]\d*)'
-      - '(?:\[rank: (?P<culprits>\d+)\] )?Child process with PID (?P<pid>\d+) terminated with code (?P<code>-?\d+)'
-      - 'process (?P<local_rank>\d+) terminated with (?:exit code (?P<code>\d+)|signal SIG\w+)'
-      - 'Command .{0,2000}?(?:python|torchrun|deepspeed|accelerate|mpirun|srun).{0,4000}? returned non-zero exit status (?P<code>\d+)'
-      - 'Training subprocess exited with code (?P<code>-?[1-9]\d*)'
-      - 'Suffered a failure during distributed training|Training failed\. Please check the logs'
-      - 'Horovod detected that one or more processes exited with non-zero status'
-      - 'pdsh@\S+ \S+ ssh exited with exit code (?P<code>\d+)'
-      - 'ABORT!!! Out of all \d+ trainers(?:, the trainer process with rank=\[(?P<culprits>[\d, ]+)\])?'
-      - 'Rank \d+ crashed with exit code (?P<code>-?\d+)'
-      - 'Container failed !!!|ExecuteUserScriptError'
-      - '(?i)\b(?:torchrun|deepspeed|accelerate|launcher|training(?: (?:process|script|job))?|trainer) (?:exited|failed) with (?:exit |return )?code:? (?P<code>[1-9]\d*)'
-      - 'Global rank (?P<culprits>\d+) \(PID \d+\) exited with code (?P<code>-?[1-9]\d*)'
-      - 'The replica \S+(?: \d+)? exited with a non-zero status of (?P<code>\d+)|is failed because \d+ \w+ replica\(s\) failed'
-      - '(?i)^\W{0,8}(?:error\W{1,3})?(?:[\w-]+ ){0,3}(?:training|experiment|job) failed!?\s*$'
-      - 'Error: failed to run torchrun '
-      - 'run\.pl: job failed|LAUNCH .{0,40}Pod failed|TuneError: .{0,4}Trials did not complete|\bKilledWorker: '
-      - 'Command .{0,2000}?(?:python|torchrun|deepspeed|accelerate|mpirun|srun).{0,4000}? died with <Signals\.'
-      - 'Reporting training FAILURE|Reason: AlgorithmError:|Submitted job triggered an exception'
-      - 'Waiting for W&B process to finish\.\.\. \(failed (?P<code>\d+)\)'
-      - '^\[\d+\][+-]? +Exit (?P<code>[12]) {2,}.{0,80}(?:python|torchrun|deepspeed|accelerate|bash|sh )'
-    marks: died
-    hypothesis:
-      - 'The launcher ended the job because a worker had exited, but the log does not show why.'
-      - 'The exit code was {{code}}.'
-    fixes:
-      - summary: Keep each rank's output, and analyse the folder
-        snippet: deepspeed --enable_each_rank_log logs ...
-        frameworks: [deepspeed]
-      - *read-all-nodes
-      - *check-oom-killer
-    action: investigate
-    references:
-      - deepspeedai/DeepSpeed:deepspeed/launcher/launch.py
-      - pytorch/pytorch:torch/multiprocessing/spawn.py
-      - Lightning-AI/pytorch-lightning:src/lightning/fabric/strategies/launchers/subprocess_script.py
-    matches:
-      - "[ERROR] [launch.py:325:sigkill_handler] ['/opt/env/bin/python', '-u', 'sft.py'] exits with return code = 1"
-      - "subprocess.CalledProcessError: Command '['/opt/env/bin/python', 'sft.py']' returned non-zero exit status 1."
-      - 'torch.multiprocessing.spawn.ProcessExitedException: process 2 terminated with exit code 1'
-      - '[ERROR] Training failed with exit code 2'
-      - '[rank: 5] Child process with PID 8812 terminated with code 1. Forcefully terminating all other processes to avoid zombies'
-      - 'ERROR: baseline training failed!'
-      - 'Error: failed to run torchrun --nproc_per_node=2 fit.py on tide-1'
-      - 'ray.tune.error.TuneError: (''Trials did not complete'', [fit_3])'
-    near_misses:
-      - 'subprocess.CalledProcessError: Command ''[''git'', ''rev-parse'', ''HEAD'']'' returned non-zero exit status 128.'
-      - 'torchrun exited with code 0'
-      - 'retrying, since the training failed'
-
-  - id: hydra-job-failed
-    role: echo
-    strength: fallback
-    title: Hydra ended the job after an error
-    triggers: [HYDRA_FULL_ERROR=1 for a complete]
-    patterns: ['Set the environment variable HYDRA_FULL_ERROR=1 for a complete stack trace']
-    marks: died
-    hypothesis: ['Hydra caught an exception and exited, and the log does not contain that exception.']
-    fixes:
-      - summary: Have Hydra print the whole traceback
-        snippet: export HYDRA_FULL_ERROR=1
-    action: investigate
-    references: ['facebookresearch/hydra:hydra/_internal/utils.py']
-    matches: ['Set the environment variable HYDRA_FULL_ERROR=1 for a complete stack trace.']
-    near_misses: ['export HYDRA_FULL_ERROR=1']
-
-  - id: launcher-killing-workers
-    role: echo
-    strength: weak
-    title: The launcher is killing its workers
-    triggers: [Killing subprocess]
-    patterns: ['Killing subprocess \d+']
-    hypothesis: ['The launcher ended the job because a worker had exited or it was told to stop, but the log does not show which.']
-    fixes:
-      - summary: Look above this line, and in the other nodes' logs, for the first error
-    action: investigate
-    references: ['deepspeedai/DeepSpeed:deepspeed/launcher/launch.py']
-    matches: ['[INFO] [launch.py:319:sigkill_handler] Killing subprocess 4410']
-    near_misses: ['Killing subprocesses is disabled']
-
-  - id: scheduler-task-failed
-    role: echo
-    strength: weak
-    title: The scheduler or launcher reported a failed task
-    triggers: [Exited with exit code, 'srun: error', DUE TO TASK FAILURE, non-zero exit code, non-zero status, MPI_ABORT was invoked, noticed that process rank, BAD TERMINATION, has exited due to process rank, BackoffLimitExceeded, specified backoff limit, entrypoint command failed,
-      died from signal, exited with code, failed with return code list, 'Job finished (status: ', "' failed",
-      'FAILED (exit code', 'State: FAILED', 'State=FAILED', ' FAILED  ', '|FAILED|', Exit_status, EXIT_CODE, 'ended with exit code', 'exited with status', 'with exit code: ',
-      'Exit Status:', 'Exit Code:', CrashLoopBackOff,
-      restarting failed container, finished with exit code, completed with exit code, terminated with exit code, 'Exited with signal', 'Main process exited',
-      'make: *** [', called MPI_Abort]
-    patterns:
-      - 'srun: error: \S+: tasks? [\d,-]+: (?:Exited with exit code (?P<code>\d+)|Terminated)'
-      - '(?:^|\s)Exited with exit code (?P<code>[1-9]\d*)\.\s*$'
-      - '\*\*\* (?:JOB|STEP) \S+ ON \S+ (?:CANCELLED AT \S+ DUE TO TASK FAILURE|FAILED \(non-zero exit code)'
-      - '(?:mpirun|mpiexec|prterun|orterun)\S{0,10} (?:detected that one or more processes exited with non-zero status|has exited due to process rank|noticed that process rank)'
-      - 'a non-zero exit code\.+ Per user-direction'
-      - 'MPI_ABORT was invoked on rank \d+|application called MPI_Abort\(\w+, [1-9]'
-      - '^make: \*\*\* \[.{1,200}\] Error (?P<code>\d+)\s*$|^Command exited with non-zero status (?P<code>\d+)'
-      - '^[\w.-]+[-_]\d+ exited with code (?P<code>[1-9]\d*)\s*$'
-      - 'BAD TERMINATION OF ONE OF YOUR APPLICATION PROCESSES'
-      - 'BackoffLimitExceeded|Job has reached the specified backoff limit'
-      - 'Job entrypoint command failed with exit code (?P<code>\d+)'
-      - 'srun: error: \S+: tasks? [\d,-]+: [A-Z][\w /-]{2,40}(?: \(core dumped\))?\s*$'
-      - '(?:^|(?P<host>[\w.-]+): )rank (?P<rank>\d+) exited with code (?P<code>[1-9]\d*)'
-      - '(?:^|: )rank \d+ died from signal \d'
-      - 'Job \d+ failed with return code list|Job finished \(status: (?:\w+\.)?FAILED'
-      - "\\bJob '[\\w.-]+' failed\\s*$"
-      - 'State: FAILED \(exit code (?P<code>\d+)\)|\bJobState=FAILED\b|^\d[\w.+]*[ |].{0,120}[ |]FAILED[ |]+(?P<code>\d+):\d+\b'
-      - '(?:^\s*Exit (?:Status|Code): +|\bExit_status ?= ?|^exit_status {2,}|^(?:JOB_|TRAIN_)?EXIT_CODE ?[=:] ?)(?P<code>-?[1-9]\d*)\b'
-      - '(?i)^\W{0,8}(?:job|training|script|run)(?: \S{1,40})? (?:finished|ended|completed|exited) with (?:exit )?(?:code|status):? (?P<code>[1-9]\d*)\b'
-      - '\bCrashLoopBackOff\b|Back-off restarting failed container'
-      - '(?:^|Error\]|error\])\s*(?:Process (?:finished|completed)|command terminated) with exit code (?P<code>-?[1-9]\d*)'
-      - '(?:^|\s)Exited with signal termination|Main process exited, code=(?:exited|killed|dumped), status=(?P<code>[1-9]\d*)'
-    marks: died
-    hypothesis:
-      - 'The job was ended because one of its tasks had failed, but the log does not show why.'
-      - 'The exit code was {{code}}.'
-    fixes:
-      - *read-all-nodes
-      - summary: Label each line with its task, and keep standard error
-        snippet: srun --label --output=slurm-%j-task%t.log ...
-        frameworks: [slurm]
-    action: investigate
-    references: ['SchedMD/slurm:src/srun/launch.c', 'SchedMD/slurm:src/slurmd/slurmstepd/req.c']
-    matches:
-      - 'srun: error: gpu[07-08]: tasks 6-7: Exited with exit code 1'
-      - 'mpirun detected that one or more processes exited with non-zero status, thus causing'
-      - '[2025-07-01T03:10:09.114] error: *** STEP 90112.0 ON gpu07 CANCELLED AT 2025-07-01T03:10:09 DUE TO TASK FAILURE ***'
-      - 'x12n4.hsn.example.org: rank 6 exited with code 3'
-      - 'ERROR: Job 14 failed with return code list: [1, 137]'
-      - "Job 'raysubmit_Qm3' failed"
-      - 'State: FAILED (exit code 2)'
-      - '   Exit Status:        1'
-    near_misses: ['State: COMPLETED (exit code 0)', '   Exit Status:        0', "Job 'warm-up' failed over to the second queue", 'Container setup exited with exit code 0']
-
-  - id: nccl-aborted
-    role: echo
-    strength: weak
-    title: NCCL was shut down after an error
-    triggers: [entire process down, operations have failed or timed out, communicator was aborted, terminated with exception, Aborting communicators]
-    patterns:
-      - 'taking the entire process down'
-      - 'Some [NH]CCL operations have failed or timed out'
-      - '[NH]CCL communicator was aborted'
-      - 'watchdog thread terminated with exception'
-    hypothesis: ['{{who}} aborted NCCL after an error or a timeout that this log does not show.']
-    fixes:
-      - *read-all-nodes
-      - summary: Have NCCL log what went wrong next time
-        snippet: export NCCL_DEBUG=WARN
-    action: investigate
-    references: ['pytorch/pytorch:torch/csrc/distributed/c10d/NCCLUtils.cpp']
-    matches:
-      - '[Rank 2] To avoid data inconsistency, we are taking the entire process down.'
-      - 'RuntimeError: NCCL communicator was aborted on rank 6.'
-    near_misses: ['[PG 0 Rank 1] ProcessGroupNCCL destroyed, aborting communicators.']
-
-  - id: remote-call-failed
-    role: echo
-    strength: weak
-    title: A call in another process failed
-    triggers: [RayTaskError, ProcessRaisedException, ActorError, actor call, creation task, TrainingFailedError, WorkerGroupError, RayChannelError, Worker failed with error, Catch exception =, Catch an exception in]
-    patterns:
-      - '(?:^|[\s.])RayTaskError(?:\([\w.]+\))?:'
-      - 'ProcessRaisedException(?::|\s*$)'
-      - '\bActorError(?::|\s*$)|A remote actor call has failed|Actor call \S+ failed'
-      - 'The actor died because of an error raised in its creation task'
-      - '\b(?:TrainingFailedError|WorkerGroupError|RayChannelError):'
-      - 'RuntimeError: Worker failed with error'
-      - 'Catch exception =+ in |Catch an exception in .{0,400}error msg'
-    unless: ['^\s*except ']
-    hypothesis: ['{{who}} re-raised an exception from another process, and the log does not contain that exception.']
-    fixes:
-      - summary: Collect the whole traceback; the remote exception follows this line
-      - *read-all-nodes
-    action: investigate
-    references: ['ray-project/ray:python/ray/exceptions.py', 'meta-pytorch/monarch:python/monarch/_src/actor/actor_mesh.py']
-    matches:
-      - 'ray.exceptions.RayTaskError(ValueError): ray::Learner.step() (pid=7710, ip=10.2.0.4)'
-      - 'torch.multiprocessing.spawn.ProcessRaisedException: '
-      - 'monarch._src.actor.actor_mesh.ActorError: A remote actor call has failed.'
-    near_misses: ['    except ray.exceptions.RayTaskError as error:']
-
-  - id: helper-process-died
-    role: echo
-    strength: weak
-    title: A DataLoader worker or thread was stopped
-    triggers: [is killed by signal, exited unexpectedly with exit code, Pin memory thread exited]
-    patterns:
-      - 'DataLoader worker \(pid (?P<workers>\d+)\) exited unexpectedly with exit code'
-      - 'DataLoader worker \(pid (?P<workers>\d+)\) is killed by signal: (?:Terminated|Interrupt)'
-      - 'Pin memory thread exited unexpectedly'
-    hypothesis:
-      - '{{who}} lost a helper process or thread, which did not say why.'
-      - 'Its process id was {{workers}}.'
-    fixes:
-      - summary: Load in the main process once, so that the real error is shown
-        snippet: DataLoader(..., num_workers=0)
-      - *check-oom-killer
-    action: investigate
-    references: ['pytorch/pytorch:torch/utils/data/dataloader.py']
-    matches:
-      - 'RuntimeError: DataLoader worker (pid 4410) exited unexpectedly with exit code 1. Details are lost due to multiprocessing.'
-      - 'RuntimeError: DataLoader worker (pid 4410) is killed by signal: Terminated. '
-      - 'RuntimeError: Pin memory thread exited unexpectedly'
-    near_misses: ['RuntimeError: DataLoader worker (pid 4410) is killed by signal: Bus error.']
-
-  - id: connection-dropped
-    role: echo
-    strength: weak
-    title: A connection to another process was dropped
-    triggers: [ConnectionResetError, BrokenPipeError, EOFError, ConnectionRefusedError, pickle data was truncated, handle is closed]
-    patterns: ['\b(?:ConnectionResetError|BrokenPipeError|ConnectionRefusedError|EOFError)\b', 'pickle data was truncated|OSError: handle is closed']
-    frames: 'multiprocessing[/\\](?:connection|managers|resource_sharer|queues|spawn)\.py'
-    fatal: raised
-    hypothesis: ['{{who}} was talking to another process on the same node, which had already ended.']
-    fixes:
-      - summary: Look above for the error of the process that ended first
-      - *check-oom-killer
-    action: investigate
-    matches:
-      - |-
-        Traceback (most recent call last):
-          File "/usr/lib/python3.11/multiprocessing/connection.py", line 395, in _recv
-            chunk = read(handle, remaining)
-        ConnectionResetError: [Errno 104] Connection reset by peer
-    near_misses:
-      - |-
-        Traceback (most recent call last):
-          File "/opt/env/torch/serialization.py", line 1258, in _legacy_load
-            magic_number = pickle_module.load(f)
-        EOFError: Ran out of input

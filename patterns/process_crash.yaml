@@ -3,23 +3,28 @@ category: process_crash
 signatures:
   - id: heap-corruption
     title: Heap corruption in native code
-    triggers: ['free(): ', 'malloc(): ', 'realloc(): ', double free, corrupted size, corrupted double-linked, munmap_chunk, malloc_consolidate, stack smashing, buffer overflow detected, pointer being freed, free invalid pointer, 'AddressSanitizer:', 'malloc.c:']
+    triggers: ['free(): ', 'malloc(): ', 'realloc(): ', double free, corrupted size, corrupted double-linked, munmap_chunk, malloc_consolidate, stack smashing, buffer overflow detected, pointer being freed, free invalid pointer, 'AddressSanitizer:', 'malloc.c:', '0xC0000374']
     patterns:
       - '\b(?:free|malloc|realloc|munmap_chunk|malloc_consolidate)\(\): (?:invalid|corrupted|double free|unaligned|memory corruption|unsorted|smallbin|mismatching)'
       - 'double free or corruption|corrupted (?:size vs\. prev_size|double-linked list)'
       - '\*\*\* (?:stack smashing|buffer overflow) detected|pointer being freed was not allocated|Attempt to free invalid pointer'
-      - 'ERROR: AddressSanitizer: |malloc\.c:\d+.{0,40}[Aa]ssertion'
+      - 'exit code -\d+ \(0xC0000374\)|ERROR: AddressSanitizer: |malloc\.c:\d+.{0,40}[Aa]ssertion'
     hypothesis:
       - '{{who}} aborted because native code had corrupted its own memory.'
-      - 'An extension built for another PyTorch, or two copies of one library, is the usual reason.'
+      - 'The usual reasons are two packages that bring clashing copies of a library, and an extension built for another version.'
     fixes:
       - crash-cures
+      - summary: If the libraries cannot be changed, preloading another allocator often avoids the clash
+        snippet: export LD_PRELOAD=libtcmalloc_minimal.so.4
+        unless: [text~tcmalloc|AddressSanitizer|stack smashing|buffer overflow|0xC0000374]
+        reference: https://github.com/minerva-ml/open-solution-data-science-bowl-2018/issues/46
       - &faulthandler
         summary: Print the Python stack at the crash
         snippet: export PYTHONFAULTHANDLER=1
     action: investigate
     references: [&python-env 'python --help-env']
     matches:
+      - 'Process finished with exit code -1073740940 (0xC0000374)'
       - 'free(): invalid pointer'
       - 'double free or corruption (!prev)'
       - '*** stack smashing detected ***: terminated'
@@ -52,10 +57,14 @@ signatures:
     hypothesis:
       - '{{who}} crashed with a segmentation fault in native code, and left no Python error.'
     fixes:
+      - summary: 0xC0000409 is how Windows reports an abort, often for a DLL that is missing, such as one of cuDNN's. Run it in a terminal, which shows the message
+        only_if: [text~0xC0000409]
       - crash-cures
+      - summary: If it crashes only with several GPUs, upgrade NCCL, give a container more shared memory, and try without peer-to-peer transfers
+        snippet: export NCCL_P2P_DISABLE=1 NCCL_DEBUG=INFO
+        only_if: [launcher]
+        unless: [frames, steps_done, NCCL_P2P_DISABLE]
       - *faulthandler
-      - summary: If the stack is in NCCL or a network plugin, see what it did last
-        snippet: export NCCL_DEBUG=INFO
     action: investigate
     references: [*python-env, &torchrun pytorch/pytorch:torch/distributed/elastic/multiprocessing/api.py, NVIDIA/nccl:src/debug.cc]
     matches:
@@ -124,9 +133,13 @@ signatures:
       - '{{who}} ran an instruction that this CPU does not have.'
       - 'A library or a cached extension was probably compiled on a newer machine.'
     fixes:
+      - summary: DeepSpeed compiles its CPU optimizer for the machine that builds it. Delete the cached build, and rebuild on this kind of node
+        snippet: rm -r ~/.cache/torch_extensions
+        frameworks: [deepspeed]
       - summary: A package was built for an instruction set that this CPU lacks, usually AVX, AVX2 or AVX-512. Use a build without it, or another machine
       - summary: Rebuild extensions on this kind of node, in a cache of their own
         snippet: export TORCH_EXTENSIONS_DIR=/tmp/torch-extensions-$USER
+        unless: [framework=tensorflow|jax|paddle]
       - *faulthandler
     references: [*torchrun, *python-env, pytorch/pytorch:torch/utils/cpp_extension.py]
     matches:
@@ -171,14 +184,26 @@ signatures:
     triggers: [Fatal Python error]
     patterns:
       - 'Fatal Python error: (?!Segmentation|Aborted|Bus error|Illegal|Floating|init_|Py_Initialize)(?P<reason>.{1,160})'
+    details: ['Python runtime state: (?P<exiting>finalizing)']
     hypothesis:
       - '{{who}} aborted inside the Python interpreter.'
       - 'It said: {{reason}}'
       - 'A native extension that misuses reference counts or the GIL, or a thread still running at exit, is the usual reason.'
     fixes:
+      - summary: An extension releases None once too often, which kills a long run. Use Python 3.12 or later, where that is harmless, or upgrade the extension. The stack does not show which it is
+        only_if: ['reason~deallocating (?:None|True|False)|none_dealloc|bool_dealloc']
+        reference: https://github.com/pymupdf/PyMuPDF/pull/5043
+      - summary: Upgrade PyTorch and Triton, and the inference engine if there is one, since their code runs at every step
+        only_if: ['reason~deallocating (?:None|True|False)|none_dealloc|bool_dealloc']
+      - summary: Find the function that repeats in the stack, and end its recursion
+        only_if: [reason~stack overflow]
+      - summary: &at-exit A thread was still running when Python exited. If the work was done, the results are good. Delete DataLoaders and streamed datasets, join threads and destroy the process group first
+        only_if: [exiting]
+        reference: https://github.com/huggingface/datasets/issues/7357
+      - summary: *at-exit
+        only_if: [reason~interpreter shutdown]
       - summary: Upgrade or rebuild the extension at the top of the stack printed below the message
-      - summary: If it happens at exit, join background threads and destroy the process group first
-        snippet: torch.distributed.destroy_process_group()
+        unless: ['reason~dealloc|stack overflow|interpreter shutdown']
     action: investigate
     references: [pytorch/pytorch:torch/distributed/distributed_c10d.py]
     matches:
@@ -200,7 +225,18 @@ signatures:
     hypothesis:
       - '{{who}} stopped on a failed internal check in a native library.'
     fixes:
-      - summary: Search that library's bug tracker for the message, and try its latest release
+      - triton-crash
+      - summary: The check was in CUDA or cuDNN. Install the versions of both that this build of the framework needs, check the driver, and see that the GPU has free memory
+        only_if: ['text~cudnn|cudaSuccess|cublas|Convolve|stream_executor']
+        unless: ['text~mlir::']
+        reference: https://github.com/CharlesShang/FastMaskRCNN/issues/69
+      - summary: It is a bug in the XLA compiler. Upgrade the framework, or find the expression that causes it and write that another way
+        only_if: ['text~xla/service/']
+        reference: https://github.com/jax-ml/jax/issues/17730
+      - summary: The process could not start more threads. Use fewer, or raise the limit on processes (ulimit -u)
+        snippet: export RAYON_NUM_THREADS=4 TOKENIZERS_PARALLELISM=false
+        only_if: [text~ThreadPoolBuildError|temporarily unavailable|pthread_create]
+      - summary: Search that library's bug tracker for the message, and try its latest release, or the one that the project was tested with
       - *faulthandler
     action: investigate
     references: [*python-env]
@@ -216,7 +252,7 @@ signatures:
     title: Process aborted
     strength: fallback
     marks: died
-    triggers: [SIGABRT, 'Aborted (', 'Aborted  ', ': Aborted', 'code: -6', 'code  : -6', 'code = -6', 'code -6', signal 6, 'code 134', 'status 134', terminate called, Abort trap, SIGTRAP, Trace/breakpoint trap]
+    triggers: [SIGABRT, 'Aborted (', 'Aborted  ', ': Aborted', 'code: -6', 'code  : -6', 'code = -6', 'code -6', signal 6, 'code 134', 'status 134', terminate called, Abort trap, SIGTRAP, Trace/breakpoint trap, Process abort signal]
     patterns:
       - '(?:(?P<host>[\w.-]+): )?rank (?P<rank>\d+) died from signal 6\b'
       - 'failed \(exitcode: -6\) local_rank: (?P<local_rank>\d+) \(pid: (?P<pid>\d+)\)'
@@ -227,7 +263,7 @@ signatures:
       - 'Child process with PID (?P<pid>\d+) terminated with code -6\b'
       - 'error: (?:(?P<host>[\w.-]+)|\S{1,200}): tasks? [\d,-]+: Aborted'
       - 'line \d+: +(?P<pid>\d+) Aborted'
-      - 'Aborted +\(core dumped\)|Fatal Python error: Aborted|[Ss]ignal: Aborted|Abort trap: 6|Trace/breakpoint trap'
+      - 'Aborted +\(core dumped\)|Fatal Python error: Aborted|[Ss]ignal: Aborted|Abort trap: 6|`Process abort signal` is detected|Trace/breakpoint trap'
       - 'SIGABRT(?: received| \(@|: 6>)|(?i:signal:? (?:SIGABRT|6\b(?![.:]\d)))|terminate called (?:without an active exception|recursively)'
       - '(?i)\b(?:exit|return) ?(?:code|status)(?: is|:| ?=)? {0,6}(?:-6|134)\b(?!\.\d)'
     unless: [*advice]
@@ -235,13 +271,23 @@ signatures:
       - '{{who}} aborted in native code, and this log does not show why.'
       - "The reason is normally printed just before, on that process's standard error. NCCL's watchdog ends a process this way after a timeout."
     fixes:
+      - summary: A thread was still running when its owner ended. If the work was done, the results are good; otherwise look above for the error. Before exiting, delete DataLoaders, join threads and destroy the process group
+        only_if: [text~without an active exception]
+        reference: https://github.com/PaddlePaddle/Paddle/pull/34501
       - summary: Keep each rank's own output, and read the last lines of the one that aborted
         snippet: torchrun --log-dir logs --tee 3 ...
-      - summary: Print the Python stack at the crash
-        snippet: export PYTHONFAULTHANDLER=1
+        only_if: [launcher=torchrun]
+      - summary: Read what the process wrote to standard error just before
+        unless: [launcher=torchrun]
+      - summary: If it came 10 or 30 minutes after the last progress, a collective timed out. Make the same calls on every rank, and raise the timeout if one rank rightly works alone for that long
+        only_if: [launcher]
+        unless: [frames, text~without an active exception]
+      - crash-cures
+      - *faulthandler
     action: investigate
     references: [*torchrun, pytorch/pytorch:torch/distributed/run.py, *python-env]
     matches:
+      - 'FatalError: `Process abort signal` is detected by the operating system.'
       - 'failed (exitcode: -6) local_rank: 4 (pid: 2290) of binary: /usr/bin/python3'
       - 'Aborted (core dumped)'
       - 'Fatal Python error: Aborted'

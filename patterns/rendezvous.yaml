@@ -26,6 +26,17 @@ signatures:
       - 'The port was {{port}}.'
       - 'That is usually a second job with the same default port, or a leftover process from an earlier run.'
     fixes:
+      - summary: This is HCCL's own port. Kill leftover processes of the last run; give a second job on the node other ports, and processes that share an NPU a range (HCCL_NPU_SOCKET_PORT_RANGE)
+        snippet: export HCCL_IF_BASE_PORT=61000
+        only_if: [text~EJ0003|EI0019]
+      - summary: A server that the job starts, and not PyTorch's rendezvous, wanted this port. Give it another in its own settings, and start it on one rank only
+        only_if: ['text~OSError: \[Errno (?:98|48)\]|ZMQError|Failed to bind to address|while attempting to bind']
+        unless: [frames~/vllm/|/torch/distributed/, framework=ray]
+      - summary: Give the run another port; this command passes MASTER_PORT on to torchrun
+        snippet: export MASTER_PORT={{port + 117 or 29617}}
+        frameworks: [llamafactory, swift]
+        unless: [launcher=deepspeed|accelerate, frames~/vllm/]
+        reference: https://github.com/modelscope/ms-swift/blob/main/swift/cli/main.py
       - summary: Give each vLLM engine on the node its own port range, or upgrade vLLM. Engines that start together pick the same free port
         snippet: export VLLM_PORT=$((30000 + 100 * ENGINE_INDEX))
         only_if: [frames~/vllm/]
@@ -74,25 +85,54 @@ signatures:
 
   - id: no-network-interface
     title: No usable network interface
-    triggers: [interface found, Unable to find address for, Unable to find interface, no device found matching, ifa != nullptr, common task-to-task, unsupported gloo device]
+    triggers: [interface found, Unable to find address for, Unable to find interface, no device found matching, ifa != nullptr, common task-to-task]
     patterns:
       - '(?:Bootstrap|NET/Socket) ?: (?:no (?:socket )?|No usable listening )interface found'
       - 'NET/IB ?: No IP interface found'
       - 'Unable to find (?:address|interface) for:? \[?(?P<interface>[\w.:-]+)'
       - 'ifa != nullptr'
       - 'Unable to find a set of common task-to-task communication interfaces'
-      - 'makeDeviceFor(?:Interface|Hostname)\(\): unsupported gloo device'
     blame: nobody
     hypothesis:
       - '{{who}} found no network interface to communicate on.'
       - '{{interface}} does not exist on that node, or has no address.'
     fixes:
+      - summary: Give Horovod an interface that every node has and that reaches the others
+        snippet: horovodrun --network-interfaces eth0 ...
+        only_if: [text~task-to-task]
+      - summary: The launch script probably names an interface that this machine lacks. Unset NCCL_SOCKET_IFNAME and GLOO_SOCKET_IFNAME, or set them to one that is listed here (on one node, lo)
+        snippet: ip -br addr
+        unless: [text~task-to-task, NCCL_SOCKET_IFNAME]
+        reference: https://github.com/EvolvingLMMs-Lab/open-r1-multimodal/issues/7
       - name-interface
     references: ['NVIDIA/nccl:src/bootstrap.cc', 'NVIDIA/nccl:docs/userguide/source/env.rst', 'pytorch/gloo:gloo/transport/tcp/device.cc']
     matches:
       - 'gpu-5:90:90 [0] bootstrap.cc:45 NCCL WARN Bootstrap : no socket interface found'
       - 'RuntimeError: [enforce fail at /src/gloo/transport/tcp/device.cc:83] ifa != nullptr. Unable to find address for: bond7'
     near_misses: ['NCCL INFO Bootstrap : interface found, using eth0:10.0.3.7<0>']
+
+  - id: gloo-device-unsupported
+    traits: [persistent]
+    title: Gloo could not make its network device
+    triggers: [unsupported gloo device, "hostname can't be empty"]
+    patterns:
+      - 'makeDeviceFor(?:Interface|Hostname)\(\): unsupported gloo device'
+      - 'makeUVDevice\(\): interface or hostname can.t be empty'
+    blame: nobody
+    hypothesis: ['{{who}} could not start Gloo. This build of PyTorch has no transport for it, or the machine''s host name cannot be used.']
+    fixes:
+      - summary: On Windows, PyTorch 2.8 has this fault. Install 2.7.1
+        only_if: [text~unsupported gloo device]
+        unless: [torch<2.7]
+        reference: https://github.com/SystemPanic/vllm-windows/issues/19
+      - summary: Give the machine a plain ASCII host name that resolves, or name an interface in GLOO_SOCKET_IFNAME
+        reference: https://github.com/IAHispano/Applio/issues/79
+      - summary: On one GPU, run without init_process_group
+    references: ['pytorch/pytorch:torch/csrc/distributed/c10d/GlooDeviceFactory.cpp']
+    matches:
+      - 'RuntimeError: makeDeviceForHostname(): unsupported gloo device'
+      - "RuntimeError: GlooDeviceFactory::makeUVDevice(): interface or hostname can't be empty"
+    near_misses: ["ValueError: the tracker's hostname can't be empty"]
 
   - id: master-address-unknown
     title: The master's address does not resolve
@@ -109,6 +149,9 @@ signatures:
       - '{{who}} could not resolve a node''s hostname.'
       - 'The name was {{address}}.'
     fixes:
+      - summary: The address is a Slurm node list, not one name. Take its first host
+        snippet: export MASTER_ADDR=$(scontrol show hostnames "$SLURM_JOB_NODELIST" | head -n 1)
+        only_if: ['address~\[']
       - master-from-slurm
       - summary: Use the master's IP address, or add its name to /etc/hosts on every node
         snippet: getent hosts {{address or "$MASTER_ADDR"}}
@@ -207,43 +250,6 @@ signatures:
       - 'NCCL WARN Bootstrap Root : mismatch in rank count from procs 16 : 8'
     near_misses: ['The file has already checked in to the cache']
 
-  - id: launcher-cannot-start-nodes
-    title: The launcher could not start its remote processes
-    triggers:
-      [reliably start one or more, 'ssh: connect to host', Host key verification failed,
-       'Permission denied (publickey', Unable to create step, Task launch for, PMI_Init, PMIx_Init,
-       occurred in MPI_Init, direct launched using, not reachable via ssh, SSH was not successful,
-       Horovod was unable to connect, unable to run proxy, 'orted: command not', 'prted: command not',
-       'orted: not found', ORTE_ERROR_LOG, HYDU_sock_connect, Error configuring interconnect, route a message]
-    patterns:
-      - 'was unable to reliably start one or more daemons'
-      - 'ssh: connect to host (?!git)(?P<address>[\w.:-]+) port \d+: '
-      - '^(?:\S+: )?Host key verification failed|(?<!git)@(?P<address>[\w.-]+): Permission denied \(publickey'
-      - 'srun: error: (?:Unable to create step|Task launch for \S+ failed on node (?P<address>[\w.-]+))'
-      - 'An error occurred in MPI_Init|PMIx?_Init (?:failed|returned -?[1-9])'
-      - 'appears to have been direct launched using "srun"'
-      - 'host=(?P<address>\S+) was not reachable via ssh|SSH was not successful'
-      - 'Horovod was unable to connect to|unable to run proxy on'
-      - '\b(?:orted|prted): (?:command )?not found'
-      - 'ORTE_ERROR_LOG: Data unpack|does not know how to route a message|HYDU_sock_connect .{0,60}unable to connect|launch failed: Error configuring interconnect'
-    blame: nobody
-    hypothesis:
-      - 'The launcher could not start or connect the processes on the other nodes.'
-      - 'It failed on {{address}}.'
-    fixes:
-      - summary: Set up passwordless ssh from the first node to every node, itself included, and make the environment the same there
-        snippet: ssh -o BatchMode=yes NODE hostname
-      - summary: For MPI under srun, choose a PMI plugin that the MPI library was built with
-        snippet: srun --mpi=list
-        frameworks: [slurm]
-    references: ['deepspeedai/DeepSpeed:deepspeed/launcher/runner.py', 'SchedMD/slurm:doc/man/man1/srun.1']
-    matches:
-      - 'ORTE was unable to reliably start one or more daemons.'
-      - 'gpu-8: ssh: connect to host gpu-8 port 22: Connection refused'
-      - '*** An error occurred in MPI_Init_thread'
-      - 'bash: line 1: prted: command not found'
-    near_misses: ['git@example.org: Permission denied (publickey).']
-
   # Echoes: a rank that failed before the rendezvous would explain each of these.
   - id: store-connect-failed
     role: echo
@@ -263,6 +269,16 @@ signatures:
       - 'The wait lasted {{timeout}}.'
       - 'The address is wrong, the port is blocked, or the first node never started or had already exited.'
     fixes:
+      - summary: The port is 0, so the other ranks cannot know which one the first took. Give a real port
+        snippet: accelerate launch --main_process_port 29617 ...  # torchrun --master-port
+        only_if: [port=0]
+      - summary: torchrun told the ranks a name that does not resolve. Give each node its own address; on one node, 127.0.0.1
+        snippet: torchrun --local-addr NODE_IP ...
+        only_if: ['address~\.arpa$']
+        reference: https://github.com/strands-labs/robots/pull/2600
+      - summary: The address is this machine itself. With several nodes, set MASTER_ADDR to the first node's real IP address. On one node, rank 0 had exited or never started, so look for its error
+        only_if: ['address~^(?:127\.|localhost$|::1$)']
+        unless: [port=0, frames~vllm_client]
       - summary: The vLLM server did not join the group that carries the weights. Read its log, open its group port, and use the vLLM version that this TRL supports
         only_if: [frames~vllm_client]
         reference: https://github.com/huggingface/trl/issues/3648
@@ -345,15 +361,15 @@ signatures:
     role: echo
     title: Not every rank joined
     triggers:
-      [waiting for clients, Timed out initializing process group, RendezvousTimeoutError, RendezvousClosedError,
+      [waiting for clients, Timed out initializing process group, RendezvousTimeoutError,
        RendezvousStateError, Socket Timeout, wait timeout, Timeout waiting for key, 'waitForInput: socket']
     patterns:
       - 'Timed out after (?P<seconds>\d+) seconds waiting for clients\. (?P<joined>\d+)/(?P<world_size>\d+) clients joined'
       - 'Timed out initializing process group in store based barrier(?:.{0,200}?world_size=(?P<world_size>\d+), (?:worker_count|num_workers_joined)=(?P<joined>\d+))?'
-      - '(?:^|[\s.])Rendezvous(?:Timeout|Closed|State)Error(?::|\s*$)'
+      - '(?:^|[\s.])Rendezvous(?:Timeout|State)Error(?::|\s*$)'
       - '(?:Error|what\(\)): +(?:Socket Timeout|[Ww]ait timeout)'
       - 'wait timeout after \d+ms, keys: |Wait timeout for key\(s\)|Timeout waiting for key: '
-      - 'waitForInput: socket .{0,300}? timed out after \d+ms|"message": "Rendezvous(?:Timeout|Closed)Error: '
+      - 'waitForInput: socket .{0,300}? timed out after \d+ms|"message": "RendezvousTimeoutError: '
     unless: ['cclUniqueId|due to an error of type|^\s*except ']
     hypothesis:
       - '{{who}} timed out waiting for the rest of the job to join.'
@@ -361,6 +377,18 @@ signatures:
       - 'The wait lasted {{seconds}} s.'
       - 'A node did not start, failed early, cannot reach the master, or was given a different world size.'
     fixes:
+      - summary: This node's workers had finished, and torchrun waited for the other nodes. Read their logs; if one saves or uploads for minutes, end the script with a barrier
+        only_if: [frames~_exit_barrier]
+      - summary: '{{joined - world_size}} more processes joined than the world size. Start only as many as it says, and do not spawn from a script that a launcher already starts once for each GPU'
+        reference: https://github.com/jeffffffli/res-loglikelihood-regression/issues/48
+      - summary: The inference engines did not join the group that carries the weights. Look for an error in their logs, and check that they can reach the trainer's address and port
+        only_if: ['frames~openrlhf/utils/distributed_util|:(?:init_weights?_update_group|connect_rollout_engines|stateless_init_process_group)']
+      - summary: The wait was for the vLLM server, in the group that carries the weights. Read the server's log, restart it with the training, and use the vLLM version that this trainer supports
+        only_if: ['trace~vllm_client|broadcast_from/']
+        reference: https://github.com/huggingface/trl/issues/3157
+      - summary: The job had already formed, so a rank came late to a later barrier or group. Call new_group on every rank in the same order, and look for a rank that was saving, evaluating or dead
+        only_if: [steps_done]
+        unless: ['trace~vllm_client|broadcast_from/|elastic/rendezvous|RendezvousTimeoutError']
       - count-nodes
       - test-master
       # Each kind of rendezvous reads a different key, and static is torchrun's default.
@@ -389,6 +417,22 @@ signatures:
       - '  "message": "RendezvousTimeoutError: ",'
     near_misses: ['Using a socket timeout of 30 s for downloads']
 
+  - id: rendezvous-closed
+    role: echo
+    title: The rendezvous was already closed
+    triggers: [RendezvousClosedError]
+    patterns: ['(?:^|[\s.])RendezvousClosedError(?::|\s*$)|"message": "RendezvousClosedError: ']
+    unless: ['due to an error of type|^\s*except ']
+    hypothesis: ['{{who}} found the rendezvous closed. A launcher with the same id had already ended, by finishing or by failing.']
+    fixes:
+      - summary: Read the log of the node that ended first
+      - summary: Give each job its own id and port, and start no more launchers than --nnodes says
+        snippet: torchrun --rdzv-id "$SLURM_JOB_ID" ...
+    action: investigate
+    references: ['pytorch/pytorch:torch/distributed/elastic/rendezvous/dynamic_rendezvous.py']
+    matches: [torch.distributed.elastic.rendezvous.api.RendezvousClosedError]
+    near_misses: ['    except RendezvousClosedError:']
+
   - id: store-barrier-waiting
     role: echo
     title: Still waiting for ranks to join
@@ -399,6 +443,7 @@ signatures:
       - '{{who}} kept waiting for the other ranks to create the process group.'
       - '{{joined}} of {{world_size}} had arrived.'
     fixes:
+      - summary: '{{joined - world_size}} more processes joined than the world size. Start only as many as it says, and do not spawn from a script that a launcher already starts once for each GPU'
       - count-nodes
       - summary: Call new_group on every rank and in the same order, even on ranks outside the group
     action: investigate
@@ -420,8 +465,11 @@ signatures:
     hypothesis:
       - '{{who}} found the store but could not connect to another rank directly.'
       - 'That rank had given its address as {{address}}.'
-      - 'Gloo uses the address that the host name resolves to, which is often a loopback or private one.'
+      - 'Usually Gloo took a loopback or private address from the host name. A rank that had already died looks the same.'
     fixes:
+      - summary: One node chose IPv4 and another IPv6. Name an interface that has the same kind of address on every node
+        snippet: export GLOO_SOCKET_IFNAME=eth0
+        only_if: [text~ss_family]
       - name-interface
       - summary: Map each node's host name to its real address in /etc/hosts, not to 127.0.1.1
       - open-ports
@@ -444,7 +492,12 @@ signatures:
     fixes:
       - summary: Look for an earlier error on the other ranks, and kill leftover processes from the last run on every node
       - summary: On Ascend, if ranks start minutes apart, raise the timeout (in seconds) on every rank
-        snippet: export HCCL_CONNECT_TIMEOUT=900
+        snippet: export HCCL_CONNECT_TIMEOUT=1800
+        unless: [text~CCL_ERROR|EJ0001]
+        reference: https://github.com/modelscope/ms-swift/pull/8281
+      - summary: Between nodes, name the interface that connects them, and open the firewall
+        snippet: export HCCL_SOCKET_IFNAME=eth0
+        unless: [text~CCL_ERROR|EJ0001, nodes=1]
     action: investigate
     references: ['https://github.com/vllm-project/afd-plugin/issues/229', 'https://github.com/vllm-project/vllm-ascend/issues/486']
     matches:
@@ -463,118 +516,12 @@ signatures:
       - 'The error code was {{code}}.'
     fixes:
       - summary: Kill leftover processes from the last run on every node, and check that each rank has its own NPU
+      - summary: If ranks start minutes apart, raise the timeout (in seconds). Between nodes, also name the interface
+        snippet: export HCCL_CONNECT_TIMEOUT=1800 HCCL_SOCKET_IFNAME=eth0
     action: investigate
     references: ['https://github.com/vllm-project/vllm-ascend/issues/672']
     matches: ['RuntimeError: HCCL function error: HcclCommInitRootInfo(numRanks, &rootInfo, rank, &(comm->hcclComm_)), error code is 7']
     near_misses: ['[INFO] HCCL HcclCommInitRootInfo success, take time 41 ms']
-
-  - id: coordinator-unreachable
-    role: echo
-    title: JAX, TensorFlow or Horovod tasks did not register
-    triggers: [tasks_to_register, PjRT_Client_Connect, cluster registration failed, RegisterTask, agent in error status, distributed JAX controller, JAX distributed service, to start. Please check conn, request failed too many times]
-    patterns:
-      - 'Barrier timed out.{0,60}(?:Wait_for_all_tasks_to_register|PjRT_Client_Connect)'
-      - 'Stopping coordination service as cluster registration failed'
-      - 'while calling /\w+\.CoordinationService/RegisterTask|RPC: /\w+\.CoordinationService/RegisterTask'
-      - '(?:agent in error status|JAX distributed service detected fatal errors).{0,400}DEADLINE_EXCEEDED: Deadline Exceeded'
-      - 'Failed to connect to distributed JAX controller'
-      - 'Timed out waiting for .{1,60} to start\. Please check connectivity'
-      - 'HTTP (?:GET|PUT) request failed too many times'
-    details:
-      - '^\s*/job:jax_worker/replica:0/task:(?P<culprits>\d+)\s*$'
-    hypothesis: ['{{who}} gave up before every task had registered with the coordinator.']
-    fixes:
-      - summary: Start every process with the same coordinator address and process count, and its own process id
-      - summary: Check that each node reaches the coordinator's port, and that no proxy variable diverts the connection
-      - summary: If some hosts are slow to start, wait longer than the default 300 s
-        snippet: jax.distributed.initialize(..., initialization_timeout=1800)
-        frameworks: [jax]
-        reference: https://github.com/marin-community/marin/pull/7232
-    action: investigate
-    references: ['https://github.com/AI-Hypercomputer/gpu-recipes/issues/2', 'https://github.com/google/paxml/issues/77']
-    matches:
-      - 'DEADLINE_EXCEEDED: Barrier timed out. Id: [Init]Wait_for_all_tasks_to_register::0.'
-      - 'E client.cc:96] Coordination service agent in error status: DEADLINE_EXCEEDED: Deadline Exceeded'
-    near_misses: ['Connecting to JAX distributed service on 10.0.3.7:1234']
-
-  - id: ray-cluster-unreachable
-    role: echo
-    title: The Ray cluster did not start or cannot be reached
-    triggers: [connect to GCS, running Ray instance, timed out during startup, waiting for node, to register worker, ray client connection timeout, Failed to start GCS, to connect to Ray at, GCS to become available, cluster ID from GCS]
-    patterns:
-      - '(?:Failed|Unable) to connect to GCS(?: \(ray head\))?(?: at (?:address )?(?P<address>[\w.:-]+\w))?'
-      - 'Could not find any running Ray instance'
-      - 'The current node timed out during startup|seconds while waiting for node to startup'
-      - '(?:Unable|Failed) to register worker.{0,100} (?:with|to) [Rr]aylet'
-      - 'ray client connection timeout|Failed to start GCS|Failed to connect to Ray at'
-      - 'Timed out while waiting for GCS to become available|Failed to get cluster ID from GCS'
-    unless: ['GCS may have']
-    hypothesis:
-      - '{{who}} could not join a Ray cluster.'
-      - 'The head did not answer at {{address}}.'
-    fixes:
-      - summary: In a container or a Slurm job, tell Ray how many CPUs it really has
-        snippet: ray.init(num_cpus=N)
-        only_if: [text~register worker|during startup|to startup]
-        reference: https://github.com/ray-project/ray/issues/21479
-      - summary: Stop what is left of an earlier cluster, start the head, and give the job its address (RAY_ADDRESS)
-        snippet: ray stop --force; ray start --head
-      - summary: Check that the head's port is reachable through the firewall and past any proxy (no_proxy)
-        snippet: ray status --address {{address or HEAD:6379}}
-      - dlc-ports
-      - summary: Read gcs_server.out and raylet.out on the head
-        snippet: ls /tmp/ray/session_latest/logs
-    action: investigate
-    references: ['ray-project/ray:python/ray/_private/utils.py', 'ray-project/ray:python/ray/_private/node.py', 'ray-project/ray:python/ray/_private/services.py']
-    matches:
-      - 'ERROR utils.py:1390 -- Failed to connect to GCS at address 10.2.0.1:6379 within 5 seconds.'
-      - 'ConnectionError: Could not find any running Ray instance. Please specify the one to connect to by setting `--address` flag'
-    near_misses: ['Found a running Ray instance at 10.2.0.1:6379']
-
-  - id: service-did-not-start
-    role: echo
-    title: A service that the job needs did not start
-    triggers:
-      [Failed to initialize replica, to start running, error spawning, error configuring host mesh, waiting for engine,
-       response from front-end, "server can't be reached", Server failed to start, Server did not, failed to become,
-       worker group startup, could finish the model loading, connect to Redis, SliceBuilder,
-       waiting for vLLM server]
-    patterns:
-      - 'Failed to initialize replica (?P<replica>\d+)'
-      - 'Timed out waiting for \S+ to start running'
-      - 'error (?:spawning (?:proc|actor) mesh|configuring host mesh agent)'
-      - 'Timed out waiting for engine(?:s| core)|Timed out after \S+ waiting for vLLM server'
-      - 'Did not receive response from front-end'
-      - 'vLLM server can.t be reached at (?P<address>\S+)'
-      - '(?i)\bserver (?:failed to|did not) (?:start|become (?:ready|healthy)) (?:with)?in'
-      - 'worker group startup timed out'
-      - 'could finish the model loading, but there are other ranks that didn.t'
-      - 'Error: (?:Could not|Unable to) connect to Redis at (?P<address>[\w.:-]+\w)|Failed to establish SliceBuilder'
-    hypothesis:
-      - '{{who}} waited for a service or its workers, which did not come up.'
-      - 'It was replica {{replica}}.'
-      - 'Nothing answered at {{address}}.'
-    fixes:
-      - summary: Start the server first, and give the trainer its address (vllm_server_host, vllm_server_port) and a longer vllm_server_timeout. Or set vllm_mode to colocate
-        snippet: trl vllm-serve --model MODEL
-        frameworks: [trl]
-      - summary: Read the service's own output, and check that enough GPUs are free for it
-      - summary: If hosts are just slow to start, give Monarch more time
-        snippet: export HYPERACTOR_HOST_SPAWN_READY_TIMEOUT=120s HYPERACTOR_MESH_PROC_SPAWN_MAX_IDLE=120s
-        frameworks: [torchforge]
-      - summary: If the model is just slow to load, give vLLM more time
-        snippet: export VLLM_ENGINE_READY_TIMEOUT_S=1800
-        frameworks: [vllm]
-    action: investigate
-    references:
-      - meta-pytorch/torchforge:src/forge/controller/service/replica.py
-      - meta-pytorch/monarch:hyperactor/src/config.rs
-      - vllm-project/vllm:vllm/envs.py
-    matches:
-      - 'ERROR Failed to initialize replica 0: timeout'
-      - 'TimeoutError: Timed out waiting for engines to send initial message on input socket.'
-      - "ConnectionError: The vLLM server can't be reached at 10.0.3.7:8000 after 240 seconds."
-    near_misses: ['Waiting for engine 0 to load the model']
 
   # Healthy jobs print these too, so they count only where nothing follows them.
   - id: still-waiting-for-peers
@@ -589,6 +536,7 @@ signatures:
       - 'The log ends while a process keeps trying to reach a server or a peer that has not come up.'
     fixes:
       - summary: Check that the other process was started, and that this node can reach its address and port
+      - without-proxy
     action: investigate
     references: [huggingface/trl:trl/extras/vllm_client.py]
     matches:

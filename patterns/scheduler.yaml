@@ -42,6 +42,7 @@ signatures:
     references:
       - SchedMD/slurm:src/slurmd/slurmstepd/req.c
       - SchedMD/slurm:doc/man/man1/sbatch.1
+      - openpbs/openpbs:src/resmom/mom_main.c
       - NVIDIA/Megatron-LM:megatron/training/config/training_config.py
       - 'facebookincubator/submitit:submitit/core/job_environment.py'
     matches:
@@ -154,9 +155,14 @@ signatures:
       - 'Kubernetes evicted one of the job''s pods.'
       - 'The node was short of {{resource}}.'
     fixes:
+      - summary: Keep caches, logs and checkpoints on a volume, and request the ephemeral storage that the pod really uses
+        only_if: [text~ephemeral|EmptyDir|DiskPressure]
+      - summary: Request the memory that the pod really uses, since those that exceed their request are evicted first
+        only_if: [resource=memory]
       - summary: Read the eviction's reason
         snippet: kubectl describe pod POD
       - summary: Request the memory and ephemeral storage that the pod really uses, and keep caches and checkpoints on a volume
+        unless: [resource, text~ephemeral|EmptyDir|Taint|EvictionAPI|PodsReady]
       - *resume
     action: retry
     matches:
@@ -168,13 +174,13 @@ signatures:
     traits: [routine, cancellation]
     strength: weak
     title: The job was cancelled
-    triggers: [CANCELLED AT, CANCELLED by, has been revoked, TERM_OWNER, TERM_ADMIN, TERM_FORCE, TERM_EXTERNAL_SIGNAL, Job deleted at request, DUE TO JOB NOT, 'CANCELLED (exit', 'Job finished (status: ', "' was stopped"]
+    triggers: [CANCELLED AT, CANCELLED by, has been revoked, TERM_OWNER, TERM_ADMIN, TERM_FORCE, TERM_EXTERNAL_SIGNAL, deleted at request, DUE TO JOB NOT, 'CANCELLED (exit', 'Job finished (status: ', "' was stopped"]
     patterns:
       - '(?:JOB|STEP) (?P<job>[\d_+]+)\S*(?: ON \S+)? CANCELLED AT (?P<time>\S+)(?: DUE to SIGNAL [\w ]{1,30})? \*\*\*'
       - 'CANCELLED by (?P<user>\d+)'
       - 'Job allocation (?P<job>\d+) has been revoked'
       - 'TERM_(?:(?:FORCE_)?(?:OWNER|ADMIN)|EXTERNAL_SIGNAL)\b'
-      - 'Job deleted at request of (?P<user>[\w.-]+)'
+      - 'Job (?:to be )?deleted at request of (?P<user>[\w.-]+)'
       - 'STEPD TERMINATED ON \S+ AT (?P<time>\S+) DUE TO JOB NOT'
       - "State: CANCELLED \\(exit code|Job finished \\(status: (?:\\w+\\.)?CANCELLED|\\bJob '[\\w.-]+' was stopped"
     blame: nobody
@@ -189,8 +195,9 @@ signatures:
       - *resume
       - summary: Resubmit it, unless it was stopped on purpose
     action: retry
-    references: ['SchedMD/slurm:src/slurmd/slurmstepd/req.c']
+    references: ['SchedMD/slurm:src/slurmd/slurmstepd/req.c', 'openpbs/openpbs:src/lib/Liblog/pbs_messages.c']
     matches:
+      - 'Job to be deleted at request of ml@login2'
       - 'slurmstepd: error: *** JOB 40771 ON gpu-d02 CANCELLED AT 2025-01-20T13:05:55 ***'
       - '[2025-09-02T10:11:12.300] error: *** STEP 40771.2 ON gpu-d02 CANCELLED AT 2025-09-02T10:11:12 DUE to SIGNAL Terminated ***'
       - 'TERM_OWNER: job killed by owner.'
@@ -203,25 +210,36 @@ signatures:
     title: Interrupted with Ctrl-C
     triggers:
       [KeyboardInterrupt, 'got signal: 2', death signal, 'srun: interrupt', sending Ctrl-C,
-       abort is already in progress, 'error (200)', Main process received]
+       abort is already in progress, Abort is in progress, 'error (200)', Main process received]
     patterns:
       - '(?:^|\^C|[:\]] )\s*KeyboardInterrupt:?\s*$'
       - 'Detected KeyboardInterrupt|Main process received SIGINT'
       - 'Process \d+ got signal: 2\b'
       - 'Received (?:Signals\.SIGINT|SIGINT|2) death signal'
       - 'srun: sending Ctrl-C to'
-      - 'mpirun: abort is already in progress|forrtl: error \(200\): program aborting due to control-C'
+      - '(?:mpirun|mpiexec|orterun|prterun): abort is already in progress|^Abort is in progress\.\.\.hit ctrl-c|forrtl: error \(200\): program aborting due to control-C'
     blame: nobody
     marks: died
     hypothesis:
       - 'The job got SIGINT, normally from Ctrl-C.'
       - 'If it was stopped because it hung, the tracebacks show where each process was waiting.'
     fixes:
+      - summary: It was waiting for the lock on an extension's build folder. If no build was running, delete the stale lock
+        snippet: find ~/.cache/torch_extensions -name lock -delete
+        only_if: [frames~file_baton\.py]
+        reference: https://github.com/pytorch/pytorch/blob/main/torch/utils/file_baton.py
+      - summary: It was waiting for the other ranks to join. Start as many processes as the world size says, with the same master address and port
+        only_if: [phase=process group set-up]
+      - summary: It was waiting for a DataLoader worker. If it had hung there, load without workers, or stop OpenCV's threads with cv2.setNumThreads(0)
+        snippet: DataLoader(..., num_workers=0)
+        only_if: ['frames~dataloader\.py:_try_get_data']
+        unless: [steps_done]
       - *resume
       - summary: Restart it, unless it was stopped on purpose
     action: retry
     references: &elastic-signals ['pytorch/pytorch:torch/distributed/elastic/multiprocessing/api.py', 'pytorch/pytorch:torch/distributed/elastic/agent/server/api.py']
     matches:
+      - 'prterun: abort is already in progress...hit ctrl-c again to forcibly terminate'
       - KeyboardInterrupt
       - 'torch.distributed.elastic.multiprocessing.api.SignalException: Process 7120 got signal: 2'
       - 'Detected KeyboardInterrupt, attempting graceful shutdown ...'

@@ -18,17 +18,54 @@ signatures:
       - 'They expect {{size}} processes.'
       - 'That is normal in a job''s first minutes: if it has only just started, read the log again later.'
     fixes:
-      - summary: Make Slurm's --nodes and --ntasks-per-node equal the Trainer's num_nodes and devices, and launch with srun
+      - summary: Start one process for each GPU on every node. Under Slurm, launch with srun and make --nodes and --ntasks-per-node equal the Trainer's num_nodes and devices; elsewhere, run torchrun on each node
         only_if: [size]
+        reference: https://github.com/Lightning-AI/pytorch-lightning/issues/10098
       - summary: Check that every node started its processes, with the same world size, master address and port
-      - summary: If all of them started, see how far NCCL gets
-        snippet: export NCCL_DEBUG=INFO
+      - summary: If all of them started, turn off peer-to-peer transfers, and between nodes set NCCL_SOCKET_IFNAME. NCCL's log shows how far it gets
+        snippet: export NCCL_P2P_DISABLE=1 NCCL_DEBUG=INFO
     action: investigate
     references: ['Lightning-AI/pytorch-lightning:src/lightning/fabric/utilities/distributed.py']
     matches:
       - 'Initializing distributed: GLOBAL_RANK: 5, MEMBER: 6/16'
       - '| distributed init (rank 2): env://'
     near_misses: ['All distributed processes registered. Starting with 16 processes']
+
+  - id: waiting-for-nccl
+    category: collective_timeout
+    role: benign
+    traits: [waiting]
+    title: The job stopped at its first collective
+    triggers: [All distributed processes registered, is using nccl==]
+    patterns: ['All distributed processes registered\. Starting with (?!1 )\d+ processes', '(?:vLLM|sglang) is using nccl==']
+    hypothesis:
+      - 'The ranks found each other, and the log ends where NCCL first connects their GPUs.'
+      - 'That takes seconds: if the job has only just started, read the log again later.'
+    fixes:
+      - without-p2p
+      - name-interface
+      - without-rdma
+      - nccl-log
+    action: investigate
+    references: ['Lightning-AI/pytorch-lightning:src/lightning/fabric/utilities/distributed.py', 'vllm-project/vllm:vllm/distributed/device_communicators/pynccl.py']
+    matches: ['All distributed processes registered. Starting with 4 processes', 'INFO 03-14 08:00:09 [pynccl.py:70] vLLM is using nccl==2.26.2']
+    near_misses: ['All distributed processes registered. Starting with 1 processes']
+
+  - id: waiting-for-first-worker
+    category: rendezvous
+    role: benign
+    traits: [waiting]
+    title: verl waits for its first worker
+    triggers: [Waiting for register center actor]
+    patterns: ['Waiting for register center actor \S+ to be ready\. Elapsed time: (?P<seconds>[1-9]\d+) seconds']
+    hypothesis:
+      - 'The log ends while verl waits for the first worker of a group to start.'
+      - 'It had waited {{seconds}} s.'
+    fixes: [first-worker-cures]
+    action: investigate
+    references: ['https://github.com/verl-project/verl/issues/1144']
+    matches: ['WARNING:Waiting for register center actor Ab3xYz_register_center to be ready. Elapsed time: 90 seconds out of 300 seconds.']
+    near_misses: ['WARNING:Waiting for register center actor Ab3xYz_register_center to be ready. Elapsed time: 0 seconds out of 300 seconds.']
 
   - id: waiting-for-extension-lock
     category: environment

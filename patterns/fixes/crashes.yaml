@@ -19,7 +19,40 @@ crash-cures:
     - summary: It crashed while importing a package. Import that package alone, and if it still crashes, pin its previous release or reinstall it. If not, change the import order (torch first)
       only_if: ['frames~importlib\._bootstrap\S*:\w+\s*\Z']
       reference: https://github.com/ray-project/ray/issues/45794
+    - triton-crash
+    - summary: Under WSL the driver's libcuda.so is outside the usual library path
+      snippet: export LD_LIBRARY_PATH=/usr/lib/wsl/lib:$LD_LIBRARY_PATH
+      only_if: [platform=wsl]
+      unless: [steps_done]
+      reference: https://github.com/PaddlePaddle/Paddle/issues/43411
+    - summary: It crashed in an extension that was compiled on first use. Delete the cached build, and compile it with the CUDA version that PyTorch was built for
+      snippet: rm -r ~/.cache/torch_extensions
+      only_if: ['frames~(?:deepspeed/ops/|utils/cpp_extension\.py).*\s*\Z']
     - summary: Upgrade PyTorch, or go back to the PyTorch and Python versions that the project was tested with. Use a clean environment, and rebuild compiled extensions in it
+      unless: [framework=tensorflow|jax|paddle, 'text~tensorflow|paddle|detected by the operating system']
+      reference: https://github.com/sbi-dev/sbi/issues/656
+    - summary: &matching-build Install the build of the framework that matches this machine's CUDA and cuDNN, or the version that the project was tested with, in a clean environment
+      only_if: [framework=tensorflow|jax|paddle]
+    - summary: *matching-build
+      only_if: ['text~tensorflow|paddle|detected by the operating system']
+    - summary: If it crashes as it starts, a native package is broken or clashes with another. Change the import order (torch first), or pin the previous release of the one that changed, such as sentencepiece, pyarrow or OpenCV
+      unless: [steps_done, frames]
+      reference: https://github.com/huggingface/transformers/issues/5359
+    - summary: If it began after an install, pin the previous release of the native package that changed, such as pyarrow, bitsandbytes or flash-attn
+      only_if: [steps_done]
+      unless: [frames]
+      reference: https://github.com/artidoro/qlora/issues/108
+
+triton-crash:
+  fixes:
+    - summary: It crashed in Triton's compiler. Install the Triton version that this PyTorch requires, or upgrade both, and delete the cache
+      snippet: rm -r ~/.triton/cache
+      only_if: [&in-triton 'trace~mlir::|/triton/|llvm\.nvvm']
+      reference: https://github.com/triton-lang/triton/issues/1669
+    - summary: Many Triton kernels, and bfloat16, need an Ampere GPU (sm_80) or newer. On an older one, use float16 and turn those kernels off
+      only_if: [*in-triton, 'text~mma|Cannot select']
+      unless: ['gpu_model~^[AHBL]\d']
+      reference: https://github.com/triton-lang/triton/issues/1927
 
 newer-cublas:
   fixes:

@@ -145,3 +145,30 @@ count-gpus:
     - summary: Check what the job can see, from inside its allocation or container
       snippet: npu-smi info; echo "$ASCEND_RT_VISIBLE_DEVICES"
       only_if: [accelerator=ascend]
+
+peer-gone-mid-run:
+  fixes:
+    - summary: The job had been training, so the addresses were right. Look for an earlier error or a dead process on the other nodes, then at the links
+      only_if: [steps_done]
+
+ipv4-only:
+  fixes:
+    - summary: NCCL chose a link-local IPv6 address. Keep it to IPv4, on an interface that reaches the other nodes
+      snippet: export NCCL_SOCKET_FAMILY=AF_INET NCCL_SOCKET_IFNAME=eth0
+      only_if: ['text~to fe80::']
+      reference: https://github.com/NVIDIA/nccl/blob/master/docs/userguide/source/env.rst
+
+without-proxy:
+  fixes:
+    - summary: If http_proxy is set, exempt the job's own addresses, or their requests go to the proxy
+      snippet: export no_proxy=localhost,127.0.0.1,{{address or SERVER_IP}}
+      unless: [steps_done]
+
+first-worker-cures:
+  fixes:
+    - summary: See whether that worker died or still waits for resources. Every node needs the same code and packages, and free GPUs and CPUs
+      snippet: ray list actors --detail; ray status
+    - summary: Stop what earlier runs left on every node, and start the cluster again
+      snippet: ray stop --force
+    - summary: If it is just slow to start, as on a shared filesystem, wait longer. Or upgrade verl, which no longer uses this actor
+      snippet: trainer.ray_wait_register_center_timeout=1200

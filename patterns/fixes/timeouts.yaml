@@ -1,7 +1,13 @@
 # What cures a collective that timed out.
 
+# A collective of one element is a barrier, where ranks wait for one that works alone. A large one is part of a step, where
+# a longer timeout seldom helps.
 hang-cures:
   fixes:
+    - summary: Every rank but 0 waited at the first barrier, as they do while rank 0 downloads, scans or tokenizes. Do that beforehand, in a single process, or raise the timeout
+      only_if: [seq<=2, elements=1, 'who~^Ranks 1-\d+$']
+      unless: [steps_done]
+      reference: https://github.com/ultralytics/ultralytics/issues/1439
     - summary: No collective had worked yet. Unless one rank was still preparing data, turn off peer-to-peer transfers; if that cures it, disable PCIe ACS and the IOMMU. Between nodes, try NCCL_SOCKET_IFNAME and NCCL_IB_DISABLE=1
       snippet: export NCCL_P2P_DISABLE=1
       only_if: [seq<=2]
@@ -14,11 +20,12 @@ hang-cures:
       frameworks: [pytorch]
       only_if: [seq<=2]
       unless: [steps_done, torch<2.3]
-    - summary: Under ZeRO-3 every rank must run the same modules. Mark a mixture-of-experts block as a leaf module, feed a dummy input to a branch that a batch skips (such as a vision tower), or use ZeRO-2
+      reference: https://github.com/FoundationVision/Infinity/pull/76
+    - summary: Under ZeRO-3 every rank must run the same modules equally often, in generation and chunked losses too. Mark a mixture-of-experts block as a leaf module, feed a dummy input to a branch that a batch skips (such as a vision tower), or use ZeRO-2
       snippet: deepspeed.utils.set_z3_leaf_modules(model, [MoeBlock])
       frameworks: [deepspeed]
       only_if: ['op~ALLGATHER|REDUCE_SCATTER']
-      unless: [seq<=20, zero_stage<3, framework=megatron]
+      unless: [seq<=20, zero_stage<3, elements<=64, framework=megatron]
       reference: https://github.com/deepspeedai/DeepSpeed/pull/5008
     - summary: A text-only batch skips the vision tower on some ranks. Feed it a dummy image, or freeze it, or upgrade to a trainer release that does
       only_if: [vision, framework=deepspeed]
@@ -26,28 +33,72 @@ hang-cures:
       reference: https://github.com/modelscope/ms-swift/pull/9639
     - summary: Saving a sharded model is a collective. Call save_state, save_model or state_dict on every rank, not under is_main_process
       only_if: [phase=checkpoint saving]
-      unless: [seq<=2, framework=lightning|megatron|torchtitan|verl]
+      unless: [seq<=2, elements=1, framework=lightning|megatron|torchtitan|verl]
       reference: https://github.com/declare-lab/nora/issues/8
+    - summary: The ranks waited at a barrier while a checkpoint was saved. Make the save call on every rank, not under is_main_process; if the storage is just slow, raise the timeout
+      only_if: [phase=checkpoint saving, elements=1]
+      unless: [seq<=2, framework=lightning|megatron|torchtitan|verl]
+      reference: https://github.com/ByteDance-Seed/VeOmni/pull/1176
     - summary: Run vLLM without CUDA graphs, which can deadlock with NCCL, or upgrade vLLM
       snippet: --enforce-eager
       frameworks: [vllm]
       unless: [seq<=2, enforce_eager, framework=verl|trl|swift|openrlhf|huggingface|deepspeed|megatron|torchforge|chatlearn]
       reference: https://github.com/vllm-project/vllm/issues/2770
-    - longer-timeout
     - summary: Match every send with a receive, and keep all ranks alive until the last one is done
       snippet: torch.distributed.barrier(); torch.distributed.destroy_process_group()
       frameworks: [pytorch]
       only_if: [op=SEND|RECV|COALESCED]
       reference: https://github.com/pytorch/PiPPy/pull/1139
-    - same-collectives
-    - summary: If some batches skip a module (a vision tower, an expert), the ranks reduce different gradients. Feed it a dummy input, and add its output times zero
+    - summary: &same-micro-batches Give every rank the same number of micro-batches. If batches are dynamic, turn use_dynamic_bsz off or upgrade verl
+      frameworks: [verl]
+      only_if: [elements>64, seq>20]
+      unless: [use_dynamic_bsz=false, phase=checkpoint saving|checkpoint loading]
+      reference: https://github.com/verl-project/verl/issues/6178
+    - summary: &lightning-calls Call save_checkpoint, and self.log with sync_dist, on every rank and never under is_global_zero or rank_zero_only. Share should_stop with reduce_boolean_decision, and give every rank the same number of batches
+      frameworks: [lightning]
+      only_if: [seq>20]
+      reference: https://github.com/Lightning-AI/pytorch-lightning/issues/19045
+    - summary: On GeForce cards, peer-to-peer transfers can freeze at random. If it hangs at another step each time, turn them off
+      snippet: export NCCL_P2P_DISABLE=1
+      only_if: [gpu_model~GeForce, seq>2, &all-waited 'who~^Ranks 0-\d+$']
+      unless: [NCCL_P2P_DISABLE]
+      reference: https://github.com/chenyilun95/DSGN2/issues/20
+    - summary: It hung inside a step. Give every rank the same number of batches (drop_last; a streamed dataset needs a step limit), and broadcast any decision to skip a batch or stop early
+      only_if: [elements>64, seq>20]
+      unless: [*all-waited, framework=lightning|megatron|torchtitan|verl|sglang, phase=checkpoint saving|checkpoint loading, op=BROADCAST|SEND|RECV|COALESCED]
+      reference: https://github.com/pytorch/pytorch/issues/141069
+    - summary: &skipped-module If some batches skip a module (a vision tower, an expert, a loss term), the ranks reduce different gradients. Feed it a dummy input, and add its output times zero
+      only_if: [elements>64, seq>20, 'op~ALLREDUCE|ALLGATHER|REDUCE_SCATTER']
+      unless: [framework=megatron|torchtitan|sglang|deepspeed, phase=checkpoint saving|checkpoint loading|evaluation]
+      reference: https://github.com/haotian-liu/LLaVA/issues/759
+    - summary: *skipped-module
       frameworks: [deepspeed]
       only_if: [op=ALLREDUCE, seq>20]
-      unless: [vision, framework=megatron, phase=checkpoint saving|evaluation]
+      unless: [vision, elements<=64, framework=megatron, phase=checkpoint saving|evaluation]
       reference: https://github.com/haotian-liu/LLaVA/issues/759
-    - summary: If it hangs in the middle of a step, upgrade Transformer Engine and Megatron together
+    - summary: Every rank here was in the collective. If it hangs at another step each time, upgrade NCCL, try without peer-to-peer transfers, and check the links
+      snippet: export NCCL_P2P_DISABLE=1
+      only_if: [*all-waited, elements>64, seq>20]
+      unless: [NCCL_P2P_DISABLE, gpu_model~GeForce, framework=megatron|torchtitan, phase=checkpoint saving|checkpoint loading]
+      reference: https://github.com/NVIDIA/nccl/issues/1439
+    - summary: &megatron-step If it hangs in the middle of a step, upgrade Transformer Engine and Megatron together, and try without --overlap-grad-reduce, --overlap-param-gather and --tp-comm-overlap
       frameworks: [megatron]
-      unless: [seq<=2, framework=verl|chatlearn|nemo|swift|deepspeed, phase=checkpoint saving|checkpoint loading|data loading]
+      only_if: [elements>64]
+      unless: &not-a-megatron-step [seq<=2, framework=verl|chatlearn|nemo|swift|deepspeed, phase=checkpoint saving|checkpoint loading|data loading]
+      reference: https://github.com/NVIDIA/Megatron-LM/issues/735
+    - summary: If it hangs at another step each time, suspect one node or link. Look for Xid and link errors on each, test them with nccl-tests, and resume without the bad one
+      snippet: dmesg -T | grep -iE 'xid|link down'
+      frameworks: [megatron, torchtitan]
+      only_if: [steps_done, elements>64]
+      unless: [accelerator!=nvidia, phase=checkpoint saving|evaluation]
+    - summary: &same-calls Make the same calls on every rank. Take saving, evaluation and gathers out of rank-0-only branches, broadcast any decision to skip a batch or stop early, and give all the same number of batches (drop_last)
+      only_if: [*all-waited, elements>64, seq>20]
+      unless: [framework=lightning|megatron|torchtitan|verl]
+    - longer-timeout
+    - same-collectives
+    - summary: *megatron-step
+      frameworks: [megatron]
+      unless: *not-a-megatron-step
       reference: https://github.com/NVIDIA/Megatron-LM/issues/735
     - summary: If it hangs at the start whatever the code, turn off peer-to-peer transfers. Between nodes, try NCCL_IB_DISABLE=1
       snippet: export NCCL_P2P_DISABLE=1 NCCL_DEBUG=INFO
@@ -55,15 +106,15 @@ hang-cures:
 
 same-collectives:
   fixes:
-    - summary: Call save_checkpoint, and self.log with sync_dist, on every rank and never under is_global_zero. Share should_stop with reduce_boolean_decision, and give every rank the same number of batches
+    - summary: *lightning-calls
       frameworks: [lightning]
       unless: [seq<=2]
       reference: https://github.com/alan-turing-institute/autocast/pull/386
-    - summary: Give every rank the same number of micro-batches. If batches are dynamic, turn use_dynamic_bsz off or upgrade verl
+    - summary: *same-micro-batches
       frameworks: [verl]
       unless: [seq<=2, use_dynamic_bsz=false]
       reference: https://github.com/verl-project/verl/issues/6178
-    - summary: Make the same calls on every rank. Take saving, evaluation and gathers out of rank-0-only branches, broadcast any decision to skip a batch or stop early, and give all the same number of batches (drop_last)
+    - summary: *same-calls
       unless: [seq<=2, framework=lightning|megatron|torchtitan|verl]
 
 # The first that fits is shown, since they share a summary.
@@ -110,21 +161,18 @@ gather-objects:
       only_if: [frames~gather]
       reference: https://github.com/huggingface/accelerate/issues/2643
 
-peer-lost-at-start:
+# One operation timed out with two sizes, which the watchdogs' lines show.
+differing-sizes:
   fixes:
-    - summary: If no rank shows another error and it never got as far as a step, set the interface that connects the nodes, and open the firewall between them
-      snippet: export NCCL_SOCKET_IFNAME=eth0 GLOO_SOCKET_IFNAME=eth0
-      unless: [steps_done, NCCL_SOCKET_IFNAME, 'phase~pass|step|evaluation|saving', nodes=1]
+    - summary: DDP broadcasts the model's buffers before each forward pass. If one grows with the input, such as a position cache, stop that (ddp_broadcast_buffers in transformers, forward_sync_buffers from PyTorch 2.13)
+      snippet: DistributedDataParallel(model, broadcast_buffers=False)
+      only_if: ['text~(?s)OpType=BROADCAST, NumelIn=(\d+),.*OpType=BROADCAST, NumelIn=(?!\1,)']
+      unless: [seq<=20, framework=megatron|deepspeed|torchtitan|verl, backend=fsdp]
+      reference: https://github.com/modelscope/ms-swift/issues/10183
+    - summary: The ranks reduced different gradients, as when a batch skips a module or an expert. Feed it a dummy input, and add its output times zero
+      only_if: ['text~(?s)OpType=(ALLREDUCE|_REDUCE_SCATTER_BASE), NumelIn=(\d{4,}),.*OpType=\1, NumelIn=(?!\2,)\d{4}']
+      reference: https://github.com/pytorch/pytorch/issues/158719
 
-worker-killed:
+uneven-work:
   fixes:
-    - summary: If the worker left no error, it was probably killed for lack of RAM. Give the node more, or turn off CPU offload and use fewer data workers
-      only_if: [text~SYSTEM_ERROR|OOM killer|End of file|unexpectedly]
-
-longer-heartbeat:
-  fixes:
-    - summary: If that task was alive but busy, as in a long compilation, raise the heartbeat timeout
-      snippet: jax.distributed.initialize(..., heartbeat_timeout_seconds=600)
-      only_if: [text~heartbeat]
-      unless: [framework=tensorflow]
-      reference: https://github.com/GoogleCloudPlatform/ml-auto-solutions/pull/1166
+    - summary: Give every rank the same number of batches, and run evaluation and saving on all of them

@@ -49,7 +49,7 @@ def majority_vote(
         confidence,
         [_side_evidence(others[0][1]), _side_evidence(majority)],
         "Ranks called different collectives",
-        fixes_for("same-branch", "find-mismatch"),
+        fixes_for("differing-sizes", "same-branch", "find-mismatch"),
         is_mismatch=True,
         location=culprits[0].site if culprits else None,
     )
