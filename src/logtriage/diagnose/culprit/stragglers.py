@@ -54,6 +54,9 @@ def silent_rank(hang: HangContext, draft: IncidentDraft) -> Attribution | Skip:
     was_aborted = exit_ and exit_.code == ABORTED and hang.waits and rank not in hang.bystanders
     if was_aborted or not hang.is_alone_in_silence(rank):
         return Skip("the silent rank's own timeout may be missing from these logs")
+    # The launcher stops it as soon as the other aborts, which may be just before its own timeout.
+    if len(hang.waiters) == 1 and not hang.coverage.stated_size and rank not in hang.coverage.printed:
+        return Skip("only one rank waited, nothing here comes from the other, and the job may have more")
     did = "waited" if hang.blocked else "lost a peer"
     text = [f"Rank {rank} went silent while {name_ranks(hang.waiters)} {did}."]
     if not hang.coverage.stated_size:
