@@ -1,93 +1,107 @@
 """Adds the changes since a good run to a report, and lets one that explains the failure lead its fixes."""
 
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path
 
 from logtriage.analysis import Analysis
-from logtriage.baseline.differences import MIN_RATIO, differences, slowdown
-from logtriage.baseline.ranking import EXPLAINS, score
+from logtriage.baseline.differences import MIN_RATIO, Run, differences, slowdown
+from logtriage.baseline.ranking import Failure, explains, ranked
 from logtriage.baseline.run_profile import RunProfile
+from logtriage.baseline.settings import Difference
+from logtriage.diagnose.facts import facts_of
 from logtriage.diagnose.fixes import MAX_FIXES, choose_fixes
 from logtriage.errors import LogtriageError
-from logtriage.incident import Category, Change, Incident, Report
+from logtriage.incident import Change, Incident, Report
 from logtriage.redact import MASK, sanitize, shorten
 from logtriage.signatures.loader import fixes_for
 
 MAX_CHANGES = 40
+_CAUSES_FIRST = 5
 _MAX_WARNINGS = 5
-_MAX_VALUE_CHARS = 200
+_MAX_CHARS = 200
+_MAX_ERROR_CHARS = 2000
+# PyTorch ends every OOM and CUDA error with advice, whatever the cause.
+_STOCK_ADVICE = re.compile(r"(?:If reserved|See documentation|For debugging|CUDA kernel errors|Compile with) .*")
 
 
 def diagnose_against(baseline: Sequence[Path], paths: Sequence[Path], diagnose: Callable[..., Analysis]) -> Analysis:
     """Diagnoses `paths` with `diagnose`, which takes the arguments of `diagnose_paths`, and adds the changes."""
     good_profile, bad_profile = RunProfile(), RunProfile()
     good, bad = diagnose(baseline, on_chunk=good_profile.feed), diagnose(paths, on_chunk=bad_profile.feed)
-    return replace(bad, report=compare(bad, bad_profile, good.report, good_profile))
-
-
-def compare(bad: Analysis, bad_profile: RunProfile, good: Report, good_profile: RunProfile) -> Report:
-    """The bad run's report, with `changes`."""
-    report = bad.report
-    for which, each in (("the logs to analyze", report), ("--baseline", good)):
+    for which, each in (("the logs to analyze", bad.report), ("--baseline", good.report)):
         if len(each.jobs) > 1:
             raise LogtriageError(f"a comparison needs one job, and {which} hold {len(each.jobs)}: name one job's files")
-    failure = report.incidents[0] if report.failed else None
-    is_slower = slowdown(good_profile, bad_profile) >= MIN_RATIO
-    # A slower run may only have reached its time limit.
-    is_about_speed = not failure or (is_slower and failure.category == "scheduler")
-    category: Category = "slowdown" if is_about_speed or not failure else failure.category
-    draft = bad.diagnoses[0].primary_draft[1]
-    frames = " ".join(frame.path for frame in draft.primary.finding.frames) if draft and draft.primary else ""
-    found = map(_masked, differences(good_profile, bad_profile, good.jobs[0], report.jobs[0]))
-    scored = sorted(((score(each, category, failure, frames), each) for each in found), key=_best_first)
-    incidents = report.incidents
-    if failure and scored and scored[0][0] >= EXPLAINS:
-        incidents = [_explained_by(scored[0][1], failure), *incidents[1:]]
-    notices = [*report.notices, *good.notices]
-    if good.failed:
-        notices.append(f"the baseline failed too: {good.incidents[0].title}")
-    changes = _shortlist([change for _, change in scored])
+    runs = Run(good_profile, good.diagnoses[0]), Run(bad_profile, bad.diagnoses[0])
+    return replace(bad, report=_compared(good.report, bad.report, *runs))
+
+
+def _compared(baseline: Report, report: Report, good: Run, bad: Run) -> Report:
+    times_slower = slowdown(good.profile, bad.profile)
+    failure = _failure(report, bad, is_slower=times_slower >= MIN_RATIO)
+    found = differences(good, bad, failure.message)
+    symptoms = [each.change for each in found if each.change.kind in ("speed", "memory", "warning")]
+    causes = ranked((each for each in found if each.change not in symptoms), failure)
+    incidents, notices = list(report.incidents), [*report.notices, *baseline.notices]
+    if baseline.failed:
+        notices.append(f"the baseline failed too: {baseline.incidents[0].title}")
+    # What failed in the same way before the change did not fail because of it.
+    is_new = report.failed and not (baseline.failed and baseline.incidents[0].title == incidents[0].title)
+    if is_new and causes and explains(causes[0], failure):
+        what = f"why it ran {times_slower:.1f} times slower" if failure.category == "slowdown" else "it"
+        incidents[0] = _explained_by(causes[0], incidents[0], what)
+    changes = list(map(_masked, _shortlist([each.change for each in causes], symptoms)))
     return report.model_copy(update={"incidents": incidents, "changes": changes, "notices": notices})
 
 
-def _best_first(scored: tuple[float, Change]) -> tuple[float, int]:
-    """Of equals, the shortest name is likeliest to be the one that somebody set."""
-    return -scored[0], len(scored[1].name)
+def _failure(report: Report, run: Run, *, is_slower: bool) -> Failure:
+    incident = next(iter(report.incidents), None)
+    # A slower run may only have reached its time limit.
+    if is_slower and (not incident or not report.failed or incident.category == "scheduler"):
+        return Failure("slowdown")
+    context, draft = run.diagnosis.primary_draft
+    if not incident or not draft or not (report.failed or incident.category == "numerics"):
+        return Failure(None)
+    facts = facts_of(draft, context)
+    message = draft.primary.finding.message if draft.primary else ""
+    return Failure(
+        incident.category,
+        _STOCK_ADVICE.sub("", message[:_MAX_ERROR_CHARS]),
+        frozenset(facts.get("packages", "").split(", ")),
+        facts.get("phase") == "evaluation",
+        frozenset(incident.hosts if incident.action == "drain_node" else ()),
+    )
+
+
+def _shortlist(causes: list[Change], symptoms: list[Change]) -> list[Change]:
+    """Speed, memory and the first warning stay in view, however many settings changed."""
+    measured = [each for each in symptoms if each.kind != "warning"]
+    warnings = [each for each in symptoms if each.kind == "warning"][:_MAX_WARNINGS]
+    rest = causes[_CAUSES_FIRST : MAX_CHANGES - len(measured) - len(warnings)]
+    return [*causes[:_CAUSES_FIRST], *measured, *warnings[:1], *rest, *warnings[1:]]
 
 
 def _masked(change: Change) -> Change:
     """Secrets are recognised by the name before them, so a value is masked together with its name."""
+    names = [change.name.replace(".", "_"), *change.name.split(".")]
+    is_secret = any(MASK in sanitize(f"{name}=0123456789") for name in names)
 
     def mask(value: str | None) -> str | None:
-        if value is None:
-            return None
-        is_secret = MASK in sanitize(f"{change.name}=0123456789")
-        return MASK if is_secret else shorten(sanitize(value), _MAX_VALUE_CHARS)
+        return value and (MASK if is_secret else shorten(sanitize(value), _MAX_CHARS))
 
-    return Change(kind=change.kind, name=sanitize(change.name), before=mask(change.before), after=mask(change.after))
+    name = shorten(sanitize(change.name), _MAX_CHARS)
+    return Change(kind=change.kind, name=name, before=mask(change.before), after=mask(change.after))
 
 
-def _shortlist(changes: list[Change]) -> list[Change]:
-    """Frameworks print one setting under several names, so repeats of a pair of values go to the end."""
-    first: dict[object, Change] = {}
-    for change in changes:
-        is_switch = {change.before, change.after} <= {"True", "False", "true", "false", "0", "1", "2", None}
-        first.setdefault((change.name.lower() if is_switch else "", change.before, change.after), change)
-    leading = list(first.values())
-    measured = [each for each in leading if each.kind in ("speed", "memory")]
-    warnings = [each for each in leading if each.kind == "warning"][:_MAX_WARNINGS]
-    causes = [each for each in leading if each.kind not in ("speed", "memory", "warning")]
-    repeats = [each for each in changes if each not in leading]
-    # Speed and memory stay in view, however many settings changed.
-    return [*causes[:5], *measured, *causes[5 : MAX_CHANGES - 10], *warnings, *repeats][:MAX_CHANGES]
-
-
-def _explained_by(change: Change, failure: Incident) -> Incident:
+def _explained_by(difference: Difference, failure: Incident, what: str) -> Incident:
+    change = _masked(difference.change)
     values = {"name": change.name, "before": change.before or "unset", "after": change.after or "unset"}
-    said = "Since the good run, {name} changed from {before} to {after}, which may explain it.".format(**values)
+    said = "Since the good run, {name} changed from {before} to {after}, which may explain {0}.".format(what, **values)
     if change.kind == "hosts":
         said = f"The good run did not use {', '.join(failure.hosts)}."
+    elif difference.source == "error" and not change.after:
+        said = f"The error names {change.name}, which was {change.before} in the good run."
     undo = choose_fixes(fixes_for("undo-change"), values | {"kind": change.kind}, ())
     fixes = [*undo[:1], *failure.fixes][:MAX_FIXES]
     return failure.model_copy(update={"hypothesis": f"{failure.hypothesis} {said}", "fixes": fixes})

@@ -1,85 +1,165 @@
-"""Scores how likely each change is to explain the failure."""
+"""Orders changes by how likely each is to be the cause, and says whether one explains the failure."""
 
 import re
+from collections import Counter
+from collections.abc import Iterable
+from typing import NamedTuple
 
-from logtriage.incident import Category, Change, ChangeKind, Incident
+from logtriage.baseline.messages import BLANK
+from logtriage.baseline.settings import Difference, plain
+from logtriage.baseline.topics import OTHER, growth, topic_of, words_of
+from logtriage.detect.run_facts import SETTINGS
+from logtriage.detect.versions import PACKAGES
+from logtriage.incident import Category, Change
 
-# From this score on, a change is offered as the explanation.
-EXPLAINS = 6.0
+_CAUSES, _BEARS_ON, _ANY_TOPIC = 3.0, 2.0, 0.75
+_NAMED_BY_THE_ERROR = 4.0
+# Counts of parameters and samples follow from the settings, and matter only where those are not printed.
+_MAX_DERIVED = 2
+_SOURCE_SCORES = {"command": 0.25, "dump": 0.0, "prose": -0.5, "error": 0.0}
+_WELL_KNOWN = {name for names in SETTINGS.values() for name in names.split()}
+_EVALUATION = re.compile(r"\b(?:eval|val|valid|validation|test)\b")
+_RULE = re.compile(r"divi[sd]|multiple|must|should|expected|exceed|at least|equal|match")
+_MIN_TELLING_CHARS = 6
 
-_KIND_SCORES: dict[ChangeKind, float] = {
-    "version": 4,
-    "network": 4,
-    "hardware": 4,
-    "world_size": 4,
-    "variable": 3,
-    "setting": 3,
-    "speed": 2.9,
-    "memory": 2,
-    "hosts": 1.5,
-    "warning": 1,
-}
-_SIZE = r"batch|\b[mg]?bs\b|seq|length|\blen\b|tokens|context|resolution|(?:image|block|hidden) size|layers|model"
-_LAYOUT = r"parallel|\b[tpced]p\b|world size|nodes|nproc|gpus|zero|stage|fsdp|shard|deepspeed|strategy"
-_PRECISION = r"dtype|precision|\b[bt]?fp?(?:4|8|16|32)\b|\bamp\b|quant|\d ?bit"
-_KERNELS = r"attn|attention|flash|fus(?:ed|ion)|compile|kernel|backend|cuda ?graph|impl|liger"
-_MEMORY_SAVING = r"checkpointing|recompute|activation|offload|lora|alloc conf|memory|optim|\bgpu\b"
-_GPU_WORK = f"{_SIZE}|{_LAYOUT}|{_PRECISION}|{_KERNELS}|{_MEMORY_SAVING}"
-_OPTIMIZER = r"\blr\b|learning rate|warmup|clip|eps|beta|decay|scale|optim"
-_NETWORK = r"nccl|gloo|\bfi\b|ucx|\bib\b|socket|libfabric|timeout"
-_LOADING = r"workers|prefetch|pin memory|data|cache|threads"
-_SOFTWARE = r"torch|cuda|cudnn|driver|triton|\bgpu\b"
-# The words in a change's name that bear on each category.
-_RELEVANT: dict[Category, str] = {
-    "gpu_memory": _GPU_WORK,
-    "host_memory": f"{_LOADING}|offload|batch|\\bmem|nproc|shm",
-    "slowdown": f"{_GPU_WORK}|{_NETWORK}|{_LOADING}|accum|blocking|debug",
-    "numerics": f"{_PRECISION}|{_KERNELS}|{_OPTIMIZER}|init|batch|data",
-    "network": f"{_NETWORK}|nodes|world size|driver",
-    "collective_timeout": f"{_NETWORK}|{_LAYOUT}|torch|save|eval",
-    "collective_mismatch": f"{_LAYOUT}|batch|unused|drop last",
-    "rendezvous": f"{_NETWORK}|nodes|world size|nproc|rdzv",
-    "device_setup": f"{_LAYOUT}|device|{_SOFTWARE}",
-    "cuda_kernel": f"{_SIZE}|{_KERNELS}|{_PRECISION}|{_SOFTWARE}|vocab|token|classes",
-    "checkpoint_mismatch": f"{_LAYOUT}|vocab|model|layers|hidden|heads|lora|resume|load|optim|torch",
-    "checkpoint_corrupt": "resume|load|ckpt|checkpoint",
-    "data": f"{_LOADING}|token|length|column|batch",
-    "environment": f"{_SOFTWARE}|{_KERNELS}|python|path",
-    "config": _LAYOUT,
-    "process_crash": f"{_SOFTWARE}|{_KERNELS}|{_NETWORK}|workers",
-}
-_TUNED = re.compile(_RELEVANT["slowdown"] + r"|\blr\b|learning rate")
-# Reporting options, and numbers that follow from the settings.
-_SIDE_EFFECT = re.compile(
-    r"\b(?:log|logging|print|verbose|wandb|tensorboard|report|interval|freq|seed|slurm|file|parameters|flops)\b"
-)
+_GPU_STACK = re.compile(r"torch$|cuda|cudnn|cublas|driver|triton|rocm|flash-attn|transformer-engine|xformers|apex")
+_NETWORK_STACK = re.compile(r"[nr]ccl|libfabric")
+_BROKEN_BY_CODE = ("environment", "model_code", "config", "data", "checkpoint_mismatch", "unknown")
+_BROKEN_BY_GPU_STACK = ("environment", "device_setup", "cuda_kernel", "process_crash", "slowdown")
+_BROKEN_BY_SIZES = (*_BROKEN_BY_CODE, "cuda_kernel", "device_setup")
+_OUT_OF_MEMORY = ("gpu_memory", "host_memory")
+_BROKEN_BY_NETWORK = ("network", "collective_timeout", "slowdown")
 
 
-def score(change: Change, category: Category | None, failure: Incident | None, frames: str) -> float:
-    """`frames` holds the paths in the failure's traceback."""
-    words = " ".join(re.findall(r"[a-z0-9]+", change.name.lower()))
-    result = _KIND_SCORES[change.kind]
-    if change.kind in ("speed", "memory", "warning"):
-        return result  # Symptoms, and not causes.
-    if change.kind == "hosts":
-        is_blamed = failure and failure.hosts and set(failure.hosts) <= set((change.after or "").split(", "))
-        return result + 6 * bool(is_blamed and failure and failure.action == "drain_node")
-    if category in _RELEVANT and re.search(_RELEVANT[category], words):
-        result += 3
-    elif _TUNED.search(words):
-        result += 1
-    result += 3.5 * _is_named_in(change, failure.evidence[0].text if failure and failure.evidence else "", frames)
-    is_one_sided = change.before is None or change.after is None
-    return result - 2 * is_one_sided - 3 * bool(_SIDE_EFFECT.search(words))
+class Failure(NamedTuple):
+    """What went wrong. No category: the log shows neither a failure nor a slowdown."""
+
+    category: Category | None
+    message: str = ""
+    # The packages in the traceback.
+    packages: frozenset[str] = frozenset()
+    is_in_evaluation: bool = False
+    # The hosts to drain.
+    hosts: frozenset[str] = frozenset()
 
 
-def _is_named_in(change: Change, error: str, frames: str) -> bool:
+def ranked(found: Iterable[Difference], failure: Failure) -> list[Difference]:
+    """The likeliest first. Frameworks print a setting under several names, so each topic gets its turn."""
+    by_score = sorted(((_score(each, failure), each) for each in found), key=lambda x: (-x[0], len(x[1].change.name)))
+    topics: Counter[str] = Counter()
+    names: dict[tuple[str, str], list[str]] = {}
+    result = []
+    for score, each in by_score:
+        change, topic = each.change, topic_of(each.change.name).name
+        words = words_of(change.name)
+        alike = names.setdefault((plain(change.before or ""), plain(change.after or "")), [])
+        if topic == "derived" and topics[topic] >= _MAX_DERIVED:
+            continue
+        if any(f" {words}".endswith(f" {other}") or f" {other}".endswith(f" {words}") for other in alike):
+            continue
+        is_alias = bool(topic) and any(topic_of(other).name == topic for other in alike)
+        result.append((score - is_alias - 0.4 * min(topics[topic], 3) * bool(topic), each))
+        topics[topic] += 1
+        alike.append(words)
+    return [each for _, each in sorted(result, key=lambda x: -x[0])]
+
+
+def explains(difference: Difference, failure: Failure) -> bool:
+    """Whether it is likely enough to be offered as the cause."""
+    change = difference.change
+    if change.kind in ("setting", "variable") and (
+        BLANK in change.name or " " in (change.before or change.after or "")
+    ):
+        return False  # A sentence, which cannot be set back.
+    is_certain = (change.before and change.after) or difference.source == "command" or change.kind != "setting"
+    is_cause = _relevance(change, failure) >= _CAUSES and bool(is_certain) and not difference.is_late
+    return difference.source == "error" or _is_named(change, failure) or is_cause
+
+
+def _score(difference: Difference, failure: Failure) -> float:
+    change = difference.change
+    is_named = difference.source == "error" or _is_named(change, failure)
+    is_one_sided = not (change.before and change.after) and difference.source != "error"
+    return (
+        _relevance(change, failure)
+        + _NAMED_BY_THE_ERROR * is_named
+        + _SOURCE_SCORES[difference.source]
+        + 0.3 * (change.name.rpartition(".")[2] in _WELL_KNOWN)
+        + 0.1 * min(abs(growth(change.name, change.before, change.after)), 3)
+        - 1.0 * is_one_sided
+        - 1.0 * difference.is_late
+    )
+
+
+def _relevance(change: Change, failure: Failure) -> float:
+    category = failure.category
     if change.kind == "version":
-        # Every PyTorch traceback passes through torch, so its frames show nothing.
-        return change.name != "torch" and f"/{change.name.replace('-', '_')}/" in frames
-    terms = [change.name.rpartition(".")[2], change.after or ""]
-    return any(re.search(rf"(?<![\w.]){re.escape(term)}(?!\w|\.\d)", error) for term in terms if _is_distinctive(term))
+        return _version_relevance(change.name, failure)
+    if change.kind == "hosts":
+        return _CAUSES + 2 if failure.hosts and failure.hosts <= set((change.after or "").split(", ")) else -2
+    if change.kind == "network":
+        return _CAUSES + 1 if category in (*_BROKEN_BY_NETWORK, "rendezvous") else _ANY_TOPIC
+    if change.kind == "hardware":
+        return _CAUSES + 0.5 if category in (*_BROKEN_BY_GPU_STACK, "gpu_memory") else _BEARS_ON
+    return _setting_relevance(change, failure)
 
 
-def _is_distinctive(term: str) -> bool:
-    return len(term) >= 3 if term.isdecimal() else len(term) >= 6 and term not in ("device", "memory")
+def _version_relevance(name: str, failure: Failure) -> float:
+    category = failure.category
+    # Every PyTorch traceback passes through torch, so its frames show nothing.
+    if name in failure.packages - {"torch"}:
+        return _CAUSES + 1 if category in _BROKEN_BY_CODE else _BEARS_ON
+    if _NETWORK_STACK.search(name) and category in _BROKEN_BY_NETWORK:
+        return _CAUSES
+    if _GPU_STACK.search(name) and category in _BROKEN_BY_GPU_STACK:
+        return _CAUSES
+    return (_BEARS_ON if name in PACKAGES else -0.5) + 0.5 * (category in _BROKEN_BY_CODE)
+
+
+def _setting_relevance(change: Change, failure: Failure) -> float:
+    topic, category = topic_of(change.name), failure.category or "slowdown"
+    if topic.name in ("reporting", "derived"):
+        return -1.5
+    harm = _harm(change, category)
+    if topic is OTHER or (harm or 0) < 0:
+        return 0
+    if category in topic.causes.split():
+        relevance = _BEARS_ON if harm == 0 else _CAUSES
+    else:
+        relevance = _BEARS_ON if category in topic.bears_on.split() else _ANY_TOPIC
+    is_elsewhere = bool(_EVALUATION.search(words_of(change.name))) and not failure.is_in_evaluation
+    return relevance + 0.75 * (change.kind == "world_size") - 1.25 * is_elsewhere
+
+
+def _harm(change: Change, category: Category) -> float | None:
+    """Below 0 for a smaller batch before an OOM, or a lower learning rate before a NaN. None: either way may harm."""
+    topic, grown = topic_of(change.name), growth(change.name, change.before, change.after)
+    if (category, topic.name) in (("host_memory", "offload"), ("host_memory", "ranks"), ("numerics", "learning rate")):
+        return grown
+    if (category, topic.name) in (
+        ("numerics", "precision"),
+        ("collective_timeout", "timeout"),
+        ("rendezvous", "timeout"),
+    ):
+        return -grown
+    return topic.memory * grown if category in _OUT_OF_MEMORY and topic.memory else None
+
+
+def _is_named(change: Change, failure: Failure) -> bool:
+    """Whether the error's message has the name, or the new value where that is no chance."""
+    if change.kind == "hosts" or failure.category in ("scheduler", "peer_lost"):
+        return False
+    name, value, topic = change.name.rpartition(".")[2], change.after or "", topic_of(change.name)
+    terms = []
+    if change.kind == "version":
+        terms += [re.escape(name).replace(r"\-", "[-_]")] * (name not in ("torch", "cuda", "python", "nccl", "driver"))
+    elif "_" in name or " " in name:
+        terms.append("[ _-]".join(map(re.escape, words_of(name).split())))
+    if value.isdecimal():
+        # Small numbers are everywhere, so the message must be about a rule that the topic can break.
+        is_about_a_rule = _RULE.search(failure.message) and (failure.category or "") in topic.bears_on.split()
+        is_telling = int(value[:9]) >= 100 or (int(value[:9]) > 1 and is_about_a_rule)
+        terms += [value] * bool(is_telling and topic.name != "derived" and failure.category in _BROKEN_BY_SIZES)
+    elif len(value) >= _MIN_TELLING_CHARS and not value.isalpha():
+        terms.append(re.escape(value))
+    return any(re.search(rf"(?i)(?<![\w/])(?<!\d\.){term}(?!\w|\.\d)", failure.message) for term in terms)

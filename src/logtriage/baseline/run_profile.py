@@ -1,21 +1,27 @@
-"""Collects what can be compared of one run: versions, settings, NCCL's network, speed, memory and warnings."""
+"""Collects what can be compared of one run: versions, settings, NCCL's network, speed, memory and messages."""
 
 import re
-from collections import defaultdict
-from statistics import median
+from collections import Counter, defaultdict
+from dataclasses import dataclass, field
 
-from logtriage.detect.echoed_settings import settings_in, settings_in_sentence, without_logger_header
+from logtriage.baseline.dumps import DumpReader, Source, split_header
+from logtriage.baseline.packages import listed_packages
+from logtriage.baseline.speed import Measurements
 from logtriage.detect.metrics import Reading, read_metrics
 from logtriage.detect.prefixes import ProcessId, split_prefixes
-from logtriage.detect.timestamps import seconds_between, time_in
 from logtriage.detect.versions import versions_in
 from logtriage.incident import ChangeKind
+from logtriage.redact import ESCAPE_SEQUENCE
 from logtriage.sources.decoding import Decoder
 
 # Jobs print their settings at start-up, and every rank prints the same.
 MAX_BYTES_A_FILE = 4 << 20
 MAX_BYTES = 16 << 20
-_MIN_SAMPLES = 2
+_MAX_VALUES = 16
+_MAX_MESSAGES = 5000
+_MAX_MESSAGE_CHARS = 200
+# After this many lines that differ only in their numbers, one in ten is enough for a median.
+_ALIKE_LINES_READ = 200
 
 _NETWORK = (
     ("NCCL network", re.compile(r"NCCL INFO Using network (.{1,40})")),
@@ -25,98 +31,140 @@ _NETWORK = (
     ("NCCL adapters", re.compile(r"\[\d+\]((?:mlx|ibp|rdma|roce)\w{1,20}):\d")),
     ("libfabric provider", re.compile(r"Selected [Pp]rovider is (\w{1,20})")),
 )
-_GPU = re.compile(r"\b(?:NVIDIA|Tesla|AMD Instinct) ((?:GeForce )?(?:RTX ?)?[A-Z]{0,2}\d{1,4}[A-Z]?)\b")
-_MEMORY = re.compile(
-    r"(?i)(?:max[ _]allocated|max_ma|peak[ _]mem(?:ory)?|max[ _]mem(?:ory)?|\bmemory)(?: \((?P<stated>[GM])i?B\))?"
-    r"[:= ]{1,4}(?P<size>\d{1,9}(?:\.\d+)?) ?(?:(?P<unit>[GM])i?B)?"
+_GPU = re.compile(
+    r"\b(?:NVIDIA|Tesla|AMD Instinct|GPU \d{1,2}:) ((?:GeForce )?(?:RTX ?[A-Z]?|[A-Z]{1,2})\d{1,4}[A-Z]?)\b"
+    r"(?:[ -](?:SXM\d?-|PCIE-)?(\d{2,3}GB))?"
 )
-_BAR_RATE = re.compile(r"(\d{1,9}(?:\.\d+)?) ?(it/s|s/it)")
+_CONSTANT = re.compile(r"\b(?:True|False|None|true|false|null)\b|Namespace\(")
 _WARNING = re.compile(r"\b(?:WARNING|WARN|\w*Warning)\b")
-_ERROR_LINE = re.compile(r'^\s*File "|Error\b|Traceback|rank +: \d|exitcode|error_file')
+# Errors and advice name settings that the run does not have. Timers and NCCL's own lines only look like settings.
+_NO_SETTINGS = re.compile(
+    r'^\s*File "|Error\b(?! executing job)|Traceback|rank +: \d|exitcode|error_file|out of memory'
+    r"|(?:^|\. )(?:Set|Try|Please|Consider|For debugging|Compile with|You (?:can|may|should)|To \w+) "
+    r"|try setting|, use "
+    r"|time \(ms\)|\.\.\.: \(|memory \(MB\)|NCCL INFO (?!\w+ set by environment)"
+)
+_BEFORE_CODE = re.compile(r'Traceback \(|\s*File "|\S+\.py:\d+: \w+Warning')
+# `srun --label` puts a line break where a rank's buffer ends. The rest has the task's label, and not the rank's.
+_BROKEN_LINE = re.compile(r"^( *\d+: )(\[(?:default\d+\]:.*|[a-z]{0,7}\d?))\n\1(?!\[)", re.MULTILINE)
+_DOTTED_NUMBER = re.compile(r"\d\.\d|cudaDriverVersion")
+_ESCAPES = re.compile(ESCAPE_SEQUENCE)
+_NO_DIGITS = str.maketrans("", "", "0123456789 ")
 _VOLATILE = re.compile(r"\S*[/\d]\S*")
+
+Key = tuple[ChangeKind, str]
+
+
+@dataclass(slots=True)
+class Shown:
+    """What a log shows under one name."""
+
+    source: Source
+    # Which line of the run first showed it.
+    line: int
+    # After the first step, a log holds mostly results.
+    is_late: bool
+    values: dict[str, None] = field(default_factory=dict)
 
 
 class RunProfile:
     """Fed the same chunks as the engine. It reads only the start of each file."""
 
     def __init__(self) -> None:
-        # The distinct values of each name, in the order of their first lines.
-        self.values: dict[tuple[ChangeKind, str], dict[str, None]] = defaultdict(dict)
+        # In the order of their first lines.
+        self.shown: dict[Key, Shown] = {}
         # One message for each kind of warning, by its wording without numbers and paths.
         self.warnings: dict[str, str] = {}
-        # The settings that were given on a command line.
-        self.flags: set[str] = set()
-        self.peak_gib: float | None = None
-        self._samples: dict[str, list[float]] = defaultdict(list)
-        self._decoders: dict[str, Decoder] = defaultdict(Decoder)
-        self._bytes_read: dict[str, int] = defaultdict(int)
+        # The lines before the first step that hold no setting, with their places.
+        self.messages: dict[str, int] = {}
+        self.measured = Measurements()
+        self.has_steps = False
+        self._starts: dict[str, bytearray] = defaultdict(bytearray)
         self._total_bytes = 0
-        self._last_step: tuple[int, float] | None = None
+        self._line = 0
         self._seen: set[str] = set()
-        self._in_traceback = False
+        self._shapes: Counter[str] = Counter()
 
     def feed(self, stream: str, chunk: bytes) -> None:
         """An empty chunk ends the stream."""
-        room = min(MAX_BYTES_A_FILE - self._bytes_read[stream], MAX_BYTES - self._total_bytes)
-        if room <= 0:
-            return
-        chunk = chunk[:room]
-        self._bytes_read[stream] += len(chunk)
-        self._total_bytes += len(chunk)
-        for line in self._decoders[stream].feed(chunk, last=not chunk).decode(errors="replace").splitlines():
-            self._read_line(line)
+        start = self._starts[stream]
+        room = min(MAX_BYTES_A_FILE - len(start), MAX_BYTES - self._total_bytes, len(chunk))
+        start += chunk[:room]
+        self._total_bytes += room
+        if not chunk:
+            text = Decoder().feed(bytes(self._starts.pop(stream)), last=True).decode(errors="replace")
+            self._read_file(_BROKEN_LINE.sub(r"\1\2", _ESCAPES.sub("", text)).splitlines())
 
-    def speeds(self) -> dict[str, float]:
-        """The median of each measure of speed that the log gives."""
-        return {name: median(samples) for name, samples in self._samples.items() if len(samples) >= _MIN_SAMPLES}
+    def _read_file(self, lines: list[str]) -> None:
+        split = [split_prefixes(line, ProcessId()) for line in lines]
+        for name, version in listed_packages("".join(f"{text.rstrip()}\n" for _, text in split)):
+            self._note(("version", name), version)
+        dumps: dict[ProcessId, DumpReader] = defaultdict(DumpReader)
+        in_traceback: dict[ProcessId, bool] = {}
+        is_late = False
+        for line, (process, text) in zip(lines, split, strict=True):
+            self._line += 1
+            is_code = in_traceback.get(process, False) and text.startswith("  ")
+            in_traceback[process] = is_code or bool(_BEFORE_CODE.match(text))
+            is_new = text not in self._seen
+            if is_code or (is_late and not is_new) or (is_new and self._is_skipped(text)):
+                continue
+            if reading := _step_in(text):
+                is_late |= "loss" in reading.values
+                if is_new:
+                    self._read_step(reading, line)
+                continue
+            if is_new:
+                self._read_environment(text)
+            if _WARNING.search(text, 0, 300):
+                message = split_header(text)[1].rpartition("Warning: ")[2]
+                self.warnings.setdefault(" ".join(_VOLATILE.sub("", message).split()[:12]), message)
+            elif not _NO_SETTINGS.search(text, 0, 300):
+                self._read_settings(dumps[process], text, is_late=is_late)
+        self.has_steps |= is_late
 
-    def _read_line(self, line: str) -> None:
-        text = split_prefixes(line, ProcessId())[1]
-        if text in self._seen:
-            return
+    def _is_skipped(self, text: str) -> bool:
+        shape = text.translate(_NO_DIGITS)
+        self._shapes[shape] += 1
+        if self._shapes[shape] > _ALIKE_LINES_READ and self._shapes[shape] % 10:
+            return True
         self._seen.add(text)
-        self._read_memory(text)
-        if (reading := read_metrics(text)) and reading.is_progress and "Namespace(" not in text:
-            self._read_step(reading, text, time_in(line))
-            return
-        is_source_code, self._in_traceback = self._in_traceback, text.lstrip().startswith('File "')
-        for name, version in versions_in(text):
-            self.values["version", name][version] = None
-        if _WARNING.search(text, 0, 300):
-            message = without_logger_header(text.strip()).rpartition("Warning: ")[2]
-            self.warnings.setdefault(" ".join(_VOLATILE.sub("", message).split()[:12]), message)
-        elif not is_source_code and not _ERROR_LINE.search(text, 0, 300):
-            self._read_facts(text)
+        return False
 
-    def _read_facts(self, text: str) -> None:
-        for name, value in [*settings_in(text), *settings_in_sentence(text)]:
-            self.values["variable" if name.isupper() else "setting", name][value] = None
-            if f"__{name}" in text.replace("-", "_"):
-                self.flags.add(name)
+    def _note(self, key: Key, value: str, source: Source = "dump", *, is_late: bool = False) -> None:
+        shown = self.shown.setdefault(key, Shown(source, self._line, is_late))
+        # `lr` on a line of results does not take back the `lr` that was set.
+        if len(shown.values) < _MAX_VALUES and (shown.is_late or not is_late):
+            shown.values[value] = None
+
+    def _read_settings(self, dump: DumpReader, text: str, *, is_late: bool) -> None:
+        settings = dump.read(text)
+        for name, value, source in settings:
+            self._note(("variable" if name.isupper() else "setting", name), value, source, is_late=is_late)
+        if not settings and not is_late and len(self.messages) < _MAX_MESSAGES:
+            self.messages.setdefault(split_header(text)[1][:_MAX_MESSAGE_CHARS], self._line)
+
+    def _read_environment(self, text: str) -> None:
+        self.measured.read_memory(text)
         for name, pattern in _NETWORK if "NCCL" in text else ():
             for value in pattern.findall(text):
-                self.values["network", name][value.strip()] = None
+                self._note(("network", name), value.strip())
         if found := _GPU.search(text):
-            self.values["hardware", "GPU"][found[1]] = None
+            self._note(("hardware", "GPU"), " ".join(filter(None, found.groups())))
+        for name, version in versions_in(text) if _DOTTED_NUMBER.search(text) else ():
+            self._note(("version", name), version)
 
-    def _read_step(self, reading: Reading, text: str, time: float | None) -> None:
-        for name in ("step_seconds", "throughput"):
-            if reading.values.get(name, 0) > 0:
-                self._samples[name].append(reading.values[name])
-        if (rate := _BAR_RATE.search(text)) and (value := float(rate[1])):
-            self._samples["bar_seconds"].append(value if rate[2] == "s/it" else 1 / value)
-        if reading.step is None or time is None:
-            return
-        if self._last_step and reading.step > self._last_step[0]:
-            seconds = seconds_between(self._last_step[1], time) or 0
-            self._samples["clock_seconds"].append(seconds / (reading.step - self._last_step[0]))
-        if not self._last_step or reading.step != self._last_step[0]:
-            self._last_step = reading.step, time
+    def _read_step(self, reading: Reading, line: str) -> None:
+        self.measured.read_memory(line)
+        self.measured.read_step(reading, line)
+        if size := reading.values.get("batch_size"):
+            self._note(("setting", "global_batch_size"), f"{size:.0f}", is_late=True)
+        if reading.total_steps and ("loss" in reading.values or reading.epoch is not None):
+            self._note(("setting", "total_steps"), str(reading.total_steps), "prose", is_late=True)
 
-    def _read_memory(self, text: str) -> None:
-        # Megatron gives the unit once, at the start of the line.
-        line_unit = "M" if "memory (MB)" in text else None
-        for found in _MEMORY.finditer(text) if "out of memory" not in text else ():
-            if unit := found["unit"] or found["stated"] or line_unit:
-                gib = float(found["size"]) / (1024 if unit.upper() == "M" else 1)
-                self.peak_gib = max(self.peak_gib or 0, gib)
+
+def _step_in(text: str) -> Reading | None:
+    reading = read_metrics(text)
+    is_step = reading and (reading.is_progress or reading.step == 0)
+    # A dump of settings may have `step` and `loss` in it too.
+    return reading if is_step and len(_CONSTANT.findall(text)) <= 2 else None

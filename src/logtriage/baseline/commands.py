@@ -1,0 +1,38 @@
+"""Reads the flags, overrides and variables of a command line that a log echoes."""
+
+import re
+from collections.abc import Iterator
+
+_PROGRAM = r"python[\d.]*|torchrun|deepspeed|accelerate|srun|mpirun|mpiexec"
+_COMMAND = re.compile(
+    rf"(?:\.py|\b(?:{_PROGRAM}))\b.{{0,400}}?[ '\"](?:--\w|-np )|^(?:#SBATCH |\s*)--\w"
+    r"|\bpython[\d.]* .{0,200} \+{0,2}\w[\w.]{0,200}=|with overrides: \["
+)
+_NO_TRAINING_COMMAND = re.compile(r"(?:nvcc|[cg]\+\+|gcc|hipcc|pip3? install) +-|Namespace\(|^usage: ")
+_FLAG = re.compile(r"(?:--|-(?=np$))([A-Za-z][\w.-]{0,80})(?:=(.*))?")
+_ASSIGNMENT = re.compile(r"\+{0,2}([A-Za-z_][\w./]{0,120})=(.+)")
+_ENDS_A_FLAG = re.compile(rf"-[A-Za-z]\w*|--|\d?[|&;>].*|.*\.sh|(?:.*/)?(?:{_PROGRAM})|\\")
+_MAX_WORDS_IN_A_VALUE = 12
+
+
+def is_command(text: str) -> bool:
+    return ("-" in text or "=" in text) and bool(_COMMAND.search(text)) and not _NO_TRAINING_COMMAND.search(text)
+
+
+def arguments_in(text: str) -> Iterator[tuple[str, str]]:
+    """Each name with its value. The command may be printed as a Python list."""
+    if "', '" in text:
+        text = re.sub(r"', '|\['(?=[^']*', ')|'\].*", " ", text)
+    flags: list[tuple[str, list[str]]] = []
+    is_open = False
+    for word in (each.strip("'\"`") for each in text.split()):
+        if found := _FLAG.fullmatch(word) or _ASSIGNMENT.fullmatch(word):
+            flags.append((found[1], [found[2].strip("'\"")] if found[2] else []))
+            is_open = found[2] is None
+        elif word.endswith(".py") and not any(name == "script" for name, _ in flags):
+            flags.append(("script", [word.rpartition("/")[2]]))
+            is_open = False
+        elif is_open := is_open and not _ENDS_A_FLAG.fullmatch(word):
+            flags[-1][1].append(word)
+    for name, words in flags:
+        yield name.replace("-", "_"), " ".join(words[:_MAX_WORDS_IN_A_VALUE]) or "True"

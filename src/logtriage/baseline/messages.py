@@ -1,0 +1,86 @@
+"""Compares what two runs say in sentences as they start: the features that they use, and their warnings."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+
+from logtriage.baseline.noise import is_volatile
+from logtriage.baseline.run_profile import RunProfile
+from logtriage.baseline.settings import Difference
+from logtriage.incident import Change
+from logtriage.redact import sanitize
+
+# Stands for the word that differs.
+BLANK = "…"
+_MIN_WORDS, _MAX_WORDS = 3, 16
+
+_FEATURES = {
+    name: re.compile(pattern, re.IGNORECASE)
+    for name, pattern in {
+        "activation checkpointing": r"(?:activation|gradient) checkpointing",
+        "torch.compile": r"torch\.compile|compiling (?:the )?model",
+        "flash attention": r"flash[ _-]?att(?:n|ention)",
+        "mixed precision": r"mixed.precision|\bamp\b",
+        "float8": r"float8|\bfp8\b",
+        "offloading": r"offload",
+        "FSDP": r"\b[fh]sdp",
+        "LoRA": r"\bq?lora\b",
+        "liger kernels": r"\bliger",
+        "resume": r"\bresum(?:ing|ed)\b",
+    }.items()
+}
+_ANNOUNCES = re.compile(
+    r"(?i)\b(?:us(?:e|ing)|appl(?:ied|ying)|(?:en|dis)abl\w+|adding|compiling|resum\w+|active|activated)\b"
+)
+_NEGATION = re.compile(r"(?i)\b(?:no|not|without|disabl\w+|cannot)\b")
+_CHOOSES = re.compile(r"(?i)(?:using|setting|initializing|building|creating|applied|applying|loading|training with)\b")
+_NOT_A_CHOICE = re.compile(r"^\W*[\d.,]*\W*$|^/|\d\.\d+\W*(?:s|ms|[KMG]i?B)\b|:\d")
+# What any run prints after it has failed.
+_AFTERMATH = re.compile(r"destroy_process_group|NOT been destroyed|leaked|closing signal|death signal|Sending process")
+_FALLS_BACK = re.compile(
+    r"(?i)fall(?:ing|s)? ?back|slow|not (?:available|installed|found|supported)|unable|disabl|fail"
+)
+
+
+def changed_messages(good: RunProfile, bad: RunProfile) -> Iterator[Difference]:
+    """Features that only one run announces, and choices that the two word alike but for one word."""
+    for name, pattern in _FEATURES.items():
+        before, after = _announcement(good, pattern), _announcement(bad, pattern)
+        if _is_on(before) != _is_on(after) and (after or _got_as_far(bad, good, before or "")):
+            yield Difference(Change(kind="setting", name=name, before=before, after=after), "prose")
+    old = _by_blanked(each for each in good.messages if each not in bad.messages)
+    new = _by_blanked(each for each in bad.messages if each not in good.messages)
+    for sentence in (each for each in new if len(new[each]) == len(old.get(each, ())) == 1):
+        yield Difference(
+            Change(kind="setting", name=sentence, before=old[sentence][0], after=new[sentence][0]), "prose"
+        )
+
+
+def new_warnings(good: RunProfile, bad: RunProfile) -> list[Change]:
+    """Those about doing without something come first."""
+    new = [text for wording, text in bad.warnings.items() if wording and wording not in good.warnings]
+    new = sorted((each for each in new if not _AFTERMATH.search(each)), key=lambda each: not _FALLS_BACK.search(each))
+    return [Change(kind="warning", name="new warning", before=None, after=each) for each in new]
+
+
+def _announcement(profile: RunProfile, feature: re.Pattern[str]) -> str | None:
+    return next((each for each in profile.messages if feature.search(each) and _ANNOUNCES.search(each)), None)
+
+
+def _is_on(announcement: str | None) -> bool:
+    return announcement is not None and not _NEGATION.search(announcement)
+
+
+def _got_as_far(bad: RunProfile, good: RunProfile, message: str) -> bool:
+    return bad.has_steps or any(
+        each in bad.messages and at > good.messages[message] for each, at in good.messages.items()
+    )
+
+
+def _by_blanked(messages: Iterable[str]) -> dict[str, list[str]]:
+    found = defaultdict(list)
+    for words in (sanitize(each).split() for each in messages if _CHOOSES.match(each)):
+        for index, word in enumerate(words) if _MIN_WORDS <= len(words) <= _MAX_WORDS else ():
+            if not _NOT_A_CHOICE.search(word) and not is_volatile(word):
+                found[" ".join([*words[:index], BLANK, *words[index + 1 :]])].append(word.strip(".,'\""))
+    return found

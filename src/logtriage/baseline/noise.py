@@ -1,0 +1,89 @@
+"""Tells the settings of a run from what differs between any two runs: times, ids, run names and results."""
+
+import re
+from collections.abc import Iterable
+
+from logtriage.baseline.run_profile import RunProfile, Shown
+from logtriage.baseline.topics import topic_of, words_of
+
+# A name with more values than this in one log is a counter or a measurement.
+_MAX_VALUES = 3
+# In a section, it may be a list.
+_MAX_ITEMS = 12
+_MIN_RUN_NAME_CHARS = 5
+
+_OF_THIS_RUN = re.compile(
+    r"\b(?:(?:job|run|wandb|exp|experiment|trial|project) ?(?:id|name|group|desc\w*)s?"
+    r"|(?:output|out|logs?|logging|save|saving|run|work|exp|results?|tensorboard|tb|wandb|dump|trace|local)"
+    r" ?(?:dir|directory|path|file|folder|root|prefix))\b"
+    r"|^(?:name|id|group|project|experiment|run|exp)$|\b(?:save|output)$|\b(?:wandb|swanlab|comet|mlflow) (?!api)"
+)
+_IDENTITY = re.compile(
+    r"\b(?:(?:task|step|array|rdzv|process|session|launch|comm|actor|request|gpu|device|bus) ?id|p?pid|procid|jobid"
+    r"|port|url|link|addr(?:ess)?|ip|endpoint|host(?:name)?s?|localhost|ssh|world info"
+    r"|node ?(?:list|name)|node s|(?:master|head) node|(?:local|node|global) ?rank"
+    r"|uuid|guid|(?<!git )hash|sha256|tags?|notes|random seed|date|datetime|timestamp|(?:start|end) time"
+    r"|tmp(?:dir)?|oldpwd|shlvl|slurmstepd|srun|slurm (?!n|mem|cpus|gpus|job partition)\w+)\b"
+)
+_BARE_IDENTITIES = ("rank", "node", "comm", "state", "epoch", "step", "iter", "iteration", "pwd")
+_INPUTS = ("data", "model", "resuming", "timeout", "code")
+_RESULT = re.compile(
+    r"(?:\b(?:(?<!z )loss|acc|accuracy|ppl|perplexity|bpb|bleu|rouge\w*|f1|auc|m?iou|m?ap|score|mfu|t?flops|total flos"
+    r"|throughput|speed|per (?:sec|second)|reward|usage|utilized|efficiency)(?: \w)?$"
+    r"|\b(?:time|times|timing|runtime|elapsed|duration|took|eta|started|finished|ended|best|allocated|reserved|used"
+    r"|free|avail|available|percent|saved|bytes)\b(?! limit| steps| embed))"
+)
+_TEMPORARY = re.compile(r"0x[0-9a-f]{6}|\b[0-9a-f]{8}-[0-9a-f]{4}|/tmp/|tmpdir|(?:tcp|ipc|file)://")
+_VOLATILE_VALUE = re.compile(
+    rf"{_TEMPORARY.pattern}|\d\d:\d\d|20\d\d-?[01]\d-?[0-3]\d|\b[0-9a-f]{{16,}}|\b\d{{1,3}}(?:\.\d{{1,3}}){{3}}\b|[/_-]\d{{6,}}\b"
+)
+_MEASURED = re.compile(
+    r"\d ?(?:%|(?:s|ms|secs?|seconds|min|minutes|hours|bytes)\b)|\d\.\d+ ?[KMGT]i?B|^-?\d+\.0*\d{6,}$"
+)
+_DECIMAL_OR_PATH = re.compile(r"\d\.\d|/")
+_RELEASE = re.compile(r"\d+\.\d")
+_CODE = re.compile(r"(?:self|args|cfg|config|opt|os)\.|\$")
+
+
+def is_volatile(value: str) -> bool:
+    """Whether it holds a time, an address or an id."""
+    return bool(_VOLATILE_VALUE.search(value))
+
+
+def is_noise(name: str, *sides: Shown) -> bool:
+    """Whether a setting says when or where the run was, or what came of it."""
+    values, topic = [value for side in sides for value in side.values], topic_of(name).name
+    if _names_the_run(name) or name.lower() in _BARE_IDENTITIES or _IDENTITY.search(words_of(name.rpartition(".")[2])):
+        return True
+    most_values = _MAX_ITEMS if "." in name else _MAX_VALUES
+    if any(len(side.values) > most_values for side in sides) or any(map(_CODE.match, values)):
+        return True
+    if name.endswith("version") and all(map(_RELEASE.match, values)):
+        return True  # Compared as a version.
+    # A date in the name of a data set or a checkpoint is no accident.
+    if any(map((_TEMPORARY if topic in _INPUTS else _VOLATILE_VALUE).search, values)):
+        return True
+    return topic != "timeout" and all(side.source != "command" for side in sides) and _is_result(name, values, sides)
+
+
+def _is_result(name: str, values: list[str], sides: Iterable[Shown]) -> bool:
+    if all(side.is_late for side in sides) and any(map(_DECIMAL_OR_PATH.search, values)):
+        return True
+    is_named_as_one = "." not in name and _RESULT.search(words_of(name)) and any(each[0].isdigit() for each in values)
+    return bool(is_named_as_one) or any(map(_MEASURED.search, values))
+
+
+def run_names(profile: RunProfile) -> set[str]:
+    """What the run calls itself, and the parts of its output folders."""
+    values = (value for (_, name), shown in profile.shown.items() if _names_the_run(name) for value in shown.values)
+    return {part for value in values for part in value.split("/") if len(part) >= _MIN_RUN_NAME_CHARS}
+
+
+def holds_any(values: Iterable[str], names: Iterable[str]) -> bool:
+    """Whether a path among the values was made from one of the names."""
+    paths = [value for value in values if "/" in value or value.endswith((".json", ".yaml"))]
+    return bool(paths) and any(name in path for name in names for path in paths)
+
+
+def _names_the_run(name: str) -> bool:
+    return bool(_OF_THIS_RUN.search(words_of(name)))

@@ -1,0 +1,30 @@
+"""Reads the versions of all packages, from lists of what is installed."""
+
+import re
+from collections.abc import Iterator
+
+_PACKAGE = r"([A-Za-z][\w.-]{1,60})"
+_RELEASE = r"(\d{1,4}\.\d[\w.+!]{0,40})"
+_LINES = [
+    re.compile(pattern, re.MULTILINE)
+    for pattern in (
+        rf"^(?:\[pip3?\] | \+ )?{_PACKAGE}=={_RELEASE}$",
+        rf"^\[conda\] {_PACKAGE} +{_RELEASE} ",
+        rf"^Requirement already satisfied: {_PACKAGE}.{{0,400}} \({_RELEASE}\)$",
+        rf"^ *(?=MM|OpenCV){_PACKAGE}: {_RELEASE}$",
+        rf"^ *(?![Ll]ibc|OS|GCC|CMake|Clang){_PACKAGE}[ _][Vv]ersion ?: +v?{_RELEASE}$",
+    )
+]
+# Outside the tables of `pip list` and `conda list`, a name and a number in columns are a setting.
+_TABLE = re.compile(r"^(?:Package|# Name) +Version.*\n(?:\S+ +[\d-].*\n)+", re.MULTILINE)
+_ROW = re.compile(rf"^{_PACKAGE} +{_RELEASE}", re.MULTILINE)
+_INSTALLED = re.compile(r"^Successfully installed (.*)", re.MULTILINE)
+_WHEEL = re.compile(rf"(?<!\S){_PACKAGE}-{_RELEASE}(?!\S)")
+
+
+def listed_packages(text: str) -> Iterator[tuple[str, str]]:
+    """Names as on PyPI, with versions, from `pip`, `uv`, `conda`, `collect_env` and MMEngine."""
+    found = [pair for pattern in _LINES for pair in pattern.findall(text)]
+    found += [pair for table in _TABLE.findall(text) for pair in _ROW.findall(table)]
+    found += [pair for line in _INSTALLED.findall(text) for pair in _WHEEL.findall(line)]
+    return ((name.lower().replace("_", "-"), version.rstrip("+")) for name, version in found)

@@ -1,0 +1,171 @@
+"""Which change comes first, and when it is offered as the explanation."""
+
+import json
+
+import pytest
+
+from tests.support import OOM, steps, traceback
+
+
+def names(report):
+    return [change["name"] for change in report["changes"]]
+
+
+def is_explained(report):
+    incident = report["incidents"][0]
+    assert ("good run" in incident["hypothesis"]) == ("good run" in incident["fixes"][0]["summary"])
+    return "good run" in incident["hypothesis"]
+
+
+def timed(seconds):
+    return "".join(f"step {step} | loss 2.5{step} | step time {seconds} s\n" for step in range(1, 9))
+
+
+@pytest.mark.parametrize(
+    ("name", "less", "more"),
+    [
+        ("micro_batch_size", "2", "4"),
+        ("tensor_model_parallel_size", "8", "4"),
+        ("gradient_checkpointing", "True", "False"),
+        ("recompute_granularity", "full", "selective"),
+        ("zero_stage", "3", "2"),
+        ("deepspeed", "conf/zero3.json", "conf/zero2.json"),
+        ("model_dtype", "bf16", "fp32"),
+        ("load_in_4bit", "True", "False"),
+        ("attn_implementation", "flash_attention_2", "eager"),
+        ("model_name_or_path", "org/base-1.5B", "org/base-7B"),
+        ("use_lora", "True", "False"),
+        ("lora_rank", "8", "256"),
+    ],
+)
+def test_only_a_change_that_takes_more_memory_explains_an_oom(compare, name, less, more):
+    assert is_explained(compare(f"{name}: {less}\n" + steps(1, 3), f"{name}: {more}\n" + traceback(OOM)))
+    report = compare(f"{name}: {more}\n" + steps(1, 3), f"{name}: {less}\n" + traceback(OOM))
+    assert names(report) == [name]
+    assert not is_explained(report)
+
+
+def test_the_training_batch_comes_before_the_evaluation_batch_and_many_lesser_changes(compare):
+    def dump(number):
+        others = "".join(f"{name}={number}\n" for name in ("seed", "save_steps", "logging_steps", "epochs", "alpha"))
+        return f"{others}per_device_eval_batch_size={number}\nper_device_train_batch_size={number}\n"
+
+    report = compare(dump(4) + steps(1, 3), dump(8) + traceback(OOM))
+    assert names(report)[0] == "per_device_train_batch_size"
+
+
+def test_the_names_of_one_setting_do_not_crowd_out_another(compare):
+    def dump(length, stages):
+        aliases = ("seq_length", "encoder_seq_length", "max_position_embeddings", "max_len", "block_size")
+        return "".join(f"{name}={length}\n" for name in aliases) + f"pp_size={stages}\n"
+
+    assert names(compare(dump(1024, 4) + steps(1, 3), dump(4096, 2) + traceback(OOM)))[:2] == ["seq_length", "pp_size"]
+
+
+@pytest.mark.parametrize(
+    ("error", "after"),
+    [
+        ("ValueError: global_batch_size (24) is not a multiple of 16", "24"),
+        ("AssertionError: the global batch size does not divide among the ranks: 24 % 16 != 0", None),
+    ],
+)
+def test_a_value_that_only_the_error_shows(compare, error, after):
+    report = compare("Ready, with global batch size 32\n" + steps(1, 3), traceback(error))
+    assert report["changes"] == [{"kind": "setting", "name": "global_batch_size", "before": "32", "after": after}]
+    assert "unset" not in report["incidents"][0]["hypothesis"]
+    assert "back to 32" in report["incidents"][0]["fixes"][0]["summary"]
+
+
+def test_an_error_that_shows_the_same_value_is_no_change(compare):
+    error = "ValueError: global_batch_size (32) is not a multiple of 24"
+    assert compare("global_batch_size=32\n" + steps(1, 3), traceback(error))["changes"] == []
+
+
+def test_the_number_in_the_error_picks_the_setting(compare):
+    error = traceback("AssertionError: 40 is not divisible by 6")
+    report = compare("pp_size=12\ntp_size=4\n" + steps(1, 3), "pp_size=8\ntp_size=6\n" + error)
+    assert names(report) == ["tp_size", "pp_size"]
+    assert is_explained(report)
+
+
+def test_a_change_does_not_explain_an_error_that_it_has_nothing_to_do_with(compare):
+    error = traceback("NameError: name 'helper' is not defined")
+    assert not is_explained(compare("tp_size=4\nbatch_size=2\n" + steps(1, 3), "tp_size=2\nbatch_size=8\n" + error))
+
+
+def test_a_change_does_not_explain_a_failure_that_the_baseline_had_too(compare):
+    assert not is_explained(compare("batch_size=2\n" + traceback(OOM), "batch_size=8\n" + traceback(OOM)))
+
+
+def test_a_time_limit_is_explained_only_for_a_slower_run(compare):
+    limit = "slurmstepd: error: *** JOB 12 ON n1 CANCELLED AT 2026-03-02T09:00:00 DUE TO TIME LIMIT ***\n"
+    good = "num_workers=8\n" + timed(1.0)
+    assert not is_explained(compare(good, "num_workers=0\n" + timed(1.0) + limit))
+    assert "3.0 times slower" in compare(good, "num_workers=0\n" + timed(3.0) + limit)["incidents"][0]["hypothesis"]
+
+
+@pytest.mark.parametrize(
+    "listing",
+    [
+        "einops==0.7.0\nOmega_Conf==@\n",
+        "Package    Version\n---------- -------\neinops     0.7.0\nomega-conf @\n",
+        "# Name       Version   Build  Channel\nomega-conf   @   pypi_0  pypi\n",
+        "Successfully installed einops-0.7.0 omega-conf-@\n",
+        "Requirement already satisfied: omega-conf>=2 in /venv/lib (from trainer) (@)\n",
+    ],
+)
+def test_any_listed_package_in_the_traceback(compare, listing):
+    error = traceback("KeyError: 'defaults'").replace("torch/_tensor.py", "omega_conf/base.py")
+    report = compare(
+        "lr=0.1\n" + listing.replace("@", "2.1.0") + steps(1, 3), "lr=0.2\n" + listing.replace("@", "2.3.0") + error
+    )
+    assert names(report) == ["omega-conf", "lr"]
+    assert report["incidents"][0]["fixes"][0]["snippet"] == "pip install omega-conf==2.1.0"
+
+
+def test_a_package_that_is_gone(compare):
+    listing = "".join(f"package{letter}{other}==1.0\n" for letter in "abcdef" for other in "abcdef")
+    error = traceback("ModuleNotFoundError: No module named 'flash_attn'")
+    report = compare(listing + "flash_attn==2.7.4\n" + steps(1, 3), listing + error)
+    assert report["changes"] == [{"kind": "version", "name": "flash-attn", "before": "2.7.4", "after": None}]
+    assert report["incidents"][0]["fixes"][0]["snippet"] == "pip install flash-attn==2.7.4"
+
+
+def test_a_version_given_in_less_detail_is_no_change(compare):
+    assert compare("torch version: 2.4\n" + steps(1, 3), "torch version: 2.4.1+cu121\n" + steps(1, 3))["changes"] == []
+
+
+def test_a_feature_that_only_the_good_run_announces(compare):
+    report = compare(
+        "Applied full activation checkpointing to each block\nReady\n" + steps(1, 3), "Ready\n" + traceback(OOM)
+    )
+    assert names(report) == ["activation checkpointing"]
+    assert compare("Ready\nUsing gradient checkpointing\n" + steps(1, 3), "Ready\n" + traceback(OOM))["changes"] == []
+
+
+def test_a_sentence_that_differs_in_one_word(compare):
+    report = compare("Using the nccl backend on gpu3\n" + timed(1), "Using the gloo backend on gpu3\n" + timed(9))
+    assert report["changes"][0] == {
+        "kind": "setting",
+        "name": "Using the … backend on gpu3",
+        "before": "nccl",
+        "after": "gloo",
+    }
+
+
+def test_ranks_that_print_only_when_they_fail_are_no_new_world_size(compare):
+    bad = "".join(traceback(OOM, rank) for rank in range(4))
+    assert "world size" not in names(compare(steps(1, 3, "[rank0]: "), bad))
+
+
+def test_a_warning_about_the_shutdown_is_left_out(compare):
+    warning = "[W302 08:00:09.1 ProcessGroupNCCL.cpp:1] Warning: destroy_process_group() was not called\n"
+    assert compare(steps(1, 3), traceback(OOM) + warning)["changes"] == []
+
+
+@pytest.mark.parametrize(
+    "text", ["hub:\n  token: @-value\n", "password:\n  main: @-value\n", "Using api_key=@-value now\n"]
+)
+def test_secrets_in_sections_and_sentences_stay_masked(compare, text):
+    report = compare(text.replace("@", "first") + steps(1, 3), text.replace("@", "second") + traceback(OOM))
+    assert "-value" not in json.dumps(report)
