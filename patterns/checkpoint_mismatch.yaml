@@ -108,6 +108,7 @@ signatures:
         only_if: ['text~model is torch\.Size\(\[0\]']
       - summary: Save FSDP's weights as a full state dict (FULL_STATE_DICT), from the wrapped model and on every rank
         unless: ['text~model is torch\.Size\(\[0\]', framework=deepspeed]
+      - other-versions
     references:
       - deepspeedai/DeepSpeed:deepspeed/utils/zero_to_fp32.py
       - deepspeedai/DeepSpeed:deepspeed/runtime/zero/config.py
@@ -246,6 +247,9 @@ signatures:
       - 'The first that differs is {{key}}.'
       - 'Usually it is the checkpoint of another model or variant, or it was saved with other wrapping (an adapter, quantization) or library versions.'
     fixes:
+      - summary: These are pretraining weights, with a decoder and without the task's head. Load them with the option for fine-tuning, and do not resume from them
+        only_if: ['text~Unexpected key.*"(?:mask_token|decoder_(?:pos_)?embed)']
+        reference: https://github.com/MCG-NJU/VideoMAE/issues/30
       - summary: A weight was never loaded. Load without device_map and with low_cpu_mem_usage=False to see which are missing, and check the model's class
         only_if: ['text~on the meta device, we need a']
       - engine-weights
@@ -273,7 +277,7 @@ signatures:
       - summary: Upgrade vllm, or pin transformers. They must agree on this model's parameter names
         only_if: [packages=vllm]
       - summary: Check that it is the checkpoint for this model, and build the model as it was saved, with the same architecture, configuration and library versions
-      - summary: If the difference is intended, load the matching keys and check the mismatches that are returned
+      - summary: If the difference is intended, as when fine-tuning from pretrained weights, do not resume from them. Load the matching keys, and check the mismatches that are returned
         snippet: print(model.load_state_dict(state, strict=False))
         unless: [packages=vllm|tensorflow|keras|flax|orbax-checkpoint]
       - summary: If the names differ only by a prefix, rename the keys before loading
@@ -305,6 +309,7 @@ signatures:
     fixes:
       - summary: Build the model with the code and configuration that saved the checkpoint
       - summary: If the difference is intended, load with strict=False, after dropping the keys whose shapes differ
+      - other-versions
     references: [pytorch/pytorch:torch/nn/modules/module.py]
     matches:
       - 'RuntimeError: Error(s) in loading state_dict for TideNet:'
@@ -346,6 +351,7 @@ signatures:
       - summary: If the new entries are intended, allow a partial load
         snippet: dcp.load(state, checkpoint_id=path, planner=DefaultLoadPlanner(allow_partial_load=True))
         unless: ['key~optim.*\.(step|exp_avg\w*)$', framework=megatron]
+      - other-versions
     references:
       - pytorch/pytorch:torch/distributed/checkpoint/default_planner.py
       - NVIDIA/Megatron-LM:megatron/core/dist_checkpointing/validation.py
@@ -379,6 +385,7 @@ signatures:
     fixes:
       - summary: Use the same wrapping policy, state-dict type and number of ranks for saving and loading
       - summary: Save and load through get_state_dict and set_state_dict of torch.distributed.checkpoint.state_dict, which can reshard
+      - other-versions
     references:
       - pytorch/pytorch:torch/distributed/fsdp/_state_dict_utils.py
       - pytorch/pytorch:torch/distributed/checkpoint/state_dict.py
@@ -557,7 +564,8 @@ signatures:
       - '{{who}} stepped an optimizer whose state has a different shape from the parameter. Loading that state checks no shapes.'
       - 'It was probably saved for another model, order of parameters or number of shards.'
     fixes:
-      - summary: Resume with the model and the number of GPUs that saved the checkpoint, or load only the weights
+      - summary: Load only the weights if the model has changed, as with a new number of classes. Otherwise resume with the model and the number of GPUs that saved the checkpoint
+        reference: https://github.com/ajbrock/BigGAN-PyTorch/issues/50
       - summary: If this run did not resume, create the optimizer after the last change to a parameter's shape, such as resizing the embedding
     references: [pytorch/pytorch:torch/optim/optimizer.py]
     matches:
@@ -627,6 +635,7 @@ signatures:
         only_if: [text~share]
         reference: https://github.com/hiyouga/LlamaFactory/pull/10137
       - summary: Save in PyTorch's own format, with safe_serialization=False or, before transformers 5, the Trainer's save_safetensors=False
+      - other-versions
     references:
       - huggingface/safetensors:bindings/python/py_src/safetensors/torch.py
     matches:

@@ -18,6 +18,7 @@ signatures:
       - 'One is {{first}} and another {{other}}.'
     fixes:
       - pad-samples
+      - other-versions
     references: &pad_references
       - pytorch/pytorch:torch/utils/data/_utils/collate.py
       - huggingface/transformers:src/transformers/data/data_collator.py
@@ -36,6 +37,7 @@ signatures:
     hypothesis: *uneven
     fixes:
       - pad-samples
+      - other-versions
     references: *pad_references
     matches:
       - 'RuntimeError: stack expects each tensor to be equal size, but got [3, 180, 240] at entry 0 and [1, 180, 240] at entry 6'
@@ -67,6 +69,7 @@ signatures:
       - summary: Find the sample that is or holds None, and filter it out in the dataset or in a collate_fn
         only_if: [text~NoneType]
       - summary: Print one sample, and make the dataset return only tensors, arrays and numbers. Map string labels to integers
+      - other-versions
     references:
       - pytorch/pytorch:torch/utils/data/_utils/collate.py
       - huggingface/transformers:src/transformers/training_args.py
@@ -361,6 +364,10 @@ signatures:
       - summary: Check that every record parses, and has the same fields with the same types. Write JSON as JSONL, one object a line
         unless: [text~overflow|CapacityError|expected length|Nested data|not in the dataset|doesn.t exist]
         reference: https://github.com/tloen/alpaca-lora/issues/239
+      - summary: Check that the files were downloaded in full. The exception above this one names the real fault
+        only_if: [text~while generating the dataset]
+        unless: [text~Arrow|cast]
+        reference: https://github.com/Babelscape/rebel/issues/70
       - summary: If a column's type changes between files or starts as null, specify the schema
         snippet: load_dataset(..., features=Features({...}))
         only_if: [packages=datasets]
@@ -443,6 +450,7 @@ signatures:
       - summary: Drop the rows whose text is not a string
         snippet: 'dataset.filter(lambda row: isinstance(row["text"], str))'
         unless: [text~out of range]
+      - other-versions
     references: [huggingface/transformers:src/transformers/tokenization_utils_base.py]
     matches:
       - 'TypeError: TextEncodeInput must be Union[TextInputSequence, Tuple[InputSequence, InputSequence]]'
@@ -487,6 +495,7 @@ signatures:
       - summary: Use a chat template that marks the answer with {% generation %}, or switch assistant_only_loss off
         only_if: [text~assistant tokens]
       - summary: Apply the chat template to every sample before training, and repair or drop those that fail
+      - other-versions
     references: [huggingface/transformers:src/transformers/tokenization_utils_base.py]
     matches:
       - 'jinja2.exceptions.TemplateError: Conversation roles must alternate user/assistant/user/assistant/...'
@@ -691,7 +700,7 @@ signatures:
       - 'RuntimeError: DataLoader worker (pid 7310) is killed by signal: Killed.'
 
   - id: text-unparsable
-    title: A file is not valid JSON or text
+    title: A file or a string is not valid JSON or text
     strength: weak
     triggers: [JSONDecodeError, "codec can't decode", InvalidLineError, BadZipFile, could not convert string to float]
     patterns:
@@ -699,7 +708,7 @@ signatures:
       - 'codec can.t decode bytes? |could not convert string to float'
     fatal: raised
     hypothesis:
-      - '{{who}} could not parse a file: it is empty, truncated, compressed, or in another format or encoding.'
+      - '{{who}} could not parse a file or a string: it is empty, truncated, compressed, or in another format or encoding.'
       - 'It raised {{message}}'
     fixes:
       - compile-cache
@@ -716,7 +725,7 @@ signatures:
         unless: [frames~/_inductor/|/triton/]
       - summary: Skip the header row and drop or encode the columns that are not numbers
         only_if: [text~string to float]
-      - summary: Open the file. If it is empty, a Git LFS pointer or cut short, download or write it again; otherwise correct the line that the message names
+      - summary: Look at the file, field or reply that was parsed. If it is empty, cut short or not JSON at all, such as a Git LFS pointer, fetch or write it again. Otherwise correct the line that the message names
         unless: [text~codec|string to float]
       - summary: If another process writes that file, let one rank write it, and make the others wait
         only_if: [ranks>1, 'text~line 1 column 1 \(char 0\)']

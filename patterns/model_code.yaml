@@ -102,18 +102,27 @@ signatures:
         only_if: [text~leaf Variable|is a view]
       - summary: The operation is inside {{failed_in}}. Upgrade {{failed_in}}, and meanwhile turn gradient checkpointing off
         only_if: [failed_in_pypi, text~leaf Variable|is a view]
+      - summary: A weight changed between the forward and the backward pass. With several losses, as in a GAN, call optimizer.step() only after every backward pass that uses those weights, or detach between them
+        only_if: ['text~output 0 of (?:T|AsStrided)Backward|Tensor \[\d+, \d+, \d, \d\]\] is at version']
+        reference: https://github.com/leftthomas/SRGAN/issues/89
+      - summary: A one-dimensional tensor changed, probably a BatchNorm buffer that DDP broadcasts on each forward pass. Run forward once for each backward pass, or stop the broadcast
+        snippet: DistributedDataParallel(model, broadcast_buffers=False)
+        only_if: ['text~Tensor \[\d+\]\] is at version']
+        unless: [torch>=2.14]
       - summary: Replace the in-place operation (+=, inplace=True in ReLU, writing to a slice) by one that makes a new tensor, or clone first. This finds it
         snippet: torch.autograd.set_detect_anomaly(True)
         unless: [text~inference tensor]
       - summary: If a DDP model with BatchNorm or other buffers runs forward twice before one backward, stop the buffer broadcast. Newer releases of torch call it forward_sync_buffers
         snippet: DistributedDataParallel(model, broadcast_buffers=False)
         only_if: [text~by an inplace operation]
-        unless: [torch>=2.14]
+        unless: [torch>=2.14, 'text~Tensor \[\d+\]\] is at version|output 0 of']
       - summary: If a DDP model with BatchNorm or other buffers runs forward twice before one backward, stop the buffer broadcast
         snippet: DistributedDataParallel(model, forward_sync_buffers=False)
         only_if: [text~by an inplace operation, torch>=2.14]
       - summary: With several losses, as in a GAN, call optimizer.step() only after every backward pass that uses those weights, or detach between them
         only_if: [text~by an inplace operation]
+        unless: ['text~output 0 of (?:T|AsStrided)Backward|Tensor \[\d+, \d+, \d, \d\]\] is at version']
+      - other-versions
     references: [pytorch/pytorch:torch/autograd/anomaly_mode.py, pytorch/pytorch:torch/nn/parallel/distributed.py]
     matches:
       - 'RuntimeError: one of the variables needed for gradient computation has been modified by an inplace operation: [torch.cuda.FloatTensor [48, 320]] is at version 3; expected version 2 instead.'
@@ -165,6 +174,9 @@ signatures:
       - summary: Switch gradient checkpointing (use_checkpoint) off for frozen blocks, or use torch.utils.checkpoint with use_reentrant=False
         only_if: [text~differentiated Tensors does not|none of output has]
         reference: https://github.com/cloneofsimo/lora/issues/253
+      - summary: The AdamW of transformers runs Lightning's closure without gradients. Use torch.optim.AdamW, or upgrade Lightning
+        only_if: [text~have a grad_fn, 'frames~/transformers/optimization\.py:step']
+        reference: https://github.com/Lightning-AI/pytorch-lightning/issues/18222
       - summary: With frozen embeddings, as under LoRA, and gradient checkpointing, let gradients reach the inputs, or pass use_reentrant=False
         snippet: model.enable_input_require_grads()
         only_if: [text~have a grad_fn|none of output has]
@@ -174,6 +186,7 @@ signatures:
         only_if: [text~not require grad|No gradients provided]
       - summary: With gradient checkpointing and frozen inputs, pass use_reentrant=False, or call enable_input_require_grads() on a Hugging Face model
         only_if: [text~have a grad_fn, framework=lightning|pytorch]
+      - other-versions
     references: [pytorch/pytorch:torch/autograd/__init__.py, huggingface/transformers:src/transformers/modeling_utils.py]
     matches:
       - 'RuntimeError: element 0 of tensors does not require grad and does not have a grad_fn'
@@ -208,6 +221,7 @@ signatures:
         only_if: [backend=fsdp]
       - summary: Keep the block free of side effects, and list the operations of both passes
         snippet: torch.utils.checkpoint.set_checkpoint_debug_enabled(True)
+      - other-versions
     references: [pytorch/pytorch:torch/utils/checkpoint.py]
     matches:
       - 'torch.utils.checkpoint.CheckpointError: torch.utils.checkpoint: Recomputed values for the following tensors have different metadata than during the forward pass.'
@@ -244,6 +258,7 @@ signatures:
         only_if: [text~already been called]
       - summary: Call scale(loss).backward(), unscale_, step and update once each, in that order
         unless: [text~unscale FP16|non_finite|unsafe to autocast]
+      - other-versions
     references: [pytorch/pytorch:torch/amp/grad_scaler.py]
     matches:
       - 'ValueError: Attempting to unscale FP16 gradients.'
@@ -322,6 +337,7 @@ signatures:
         snippet: 'with deepspeed.zero.GatheredParameters(params): ...'
         unless: [text~uniform|meta tensor|DTensor]
         frameworks: [deepspeed]
+      - other-versions
     references:
       - pytorch/pytorch:torch/distributed/fsdp/_flat_param.py
       - pytorch/pytorch:torch/nn/modules/module.py
@@ -541,6 +557,30 @@ signatures:
       - 'AssertionError: daemonic processes are not allowed to have children'
     near_misses:
       - "Parameter 'function' of the transform couldn't be hashed properly, a random hash was used instead."
+
+  - id: spawned-worker-got-no-task
+    title: A spawned worker got nothing from its parent
+    role: echo
+    triggers: [ran out of input, pickle data was truncated]
+    patterns:
+      - 'EOFError: Ran out of input|pickle data was truncated'
+    frames: 'multiprocessing[/\\]spawn\.py:_main\s*\Z'
+    hypothesis:
+      - '{{who}} could not read its task, because the parent failed or died while sending it. No file is at fault.'
+      - 'Usually the parent could not pickle the dataset, or ran out of memory.'
+    fixes:
+      - summary: Load the data in the main process, which pickles nothing
+        snippet: DataLoader(..., num_workers=0)
+        reference: https://github.com/yewzijian/RPMNet/issues/28
+      - summary: Read the parent's own error. To keep the workers, take lambdas and open files out of the dataset
+    action: investigate
+    references: [python/cpython:Lib/multiprocessing/spawn.py]
+    matches:
+      - |
+        Traceback (most recent call last):
+          File "/usr/lib/python3.11/multiprocessing/spawn.py", line 132, in _main
+        EOFError: Ran out of input
+    near_misses: ['EOFError: Ran out of input']
 
   - id: distributed-state-misused
     title: Distributed state was used before it was set up, or set up twice

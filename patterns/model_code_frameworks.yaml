@@ -56,6 +56,7 @@ signatures:
         only_if: [text~require gradients]
       - summary: Move and cast the model before creating the optimizer or loading its state, or use the plain implementation with fused=False
         only_if: [text~exp_avg_sqs]
+      - other-versions
     references:
       - pytorch/pytorch:torch/nn/modules/module.py
       - pytorch/pytorch:torch/optim/optimizer.py
@@ -100,6 +101,7 @@ signatures:
       - summary: Use the math kernel, which has second derivatives
         snippet: 'with torch.nn.attention.sdpa_kernel(SDPBackend.MATH): ...'
         only_if: [text~derivative for]
+      - other-versions
     references:
       - pytorch/pytorch:torch/functional.py
     matches:
@@ -183,6 +185,7 @@ signatures:
         only_if: [text~scalar-output]
       - summary: Mark that argument as static (static_argnums), or take strings and other objects out of the batch
         only_if: [text~abstract array|valid JAX type]
+      - other-versions
     references:
       - jax-ml/jax:jax/_src/api.py
     matches:
@@ -206,6 +209,7 @@ signatures:
         only_if: [text~ZeRoOffload]
       - summary: Launch with DeepSpeed enabled, and use the objects that accelerator.prepare returns. Without DeepSpeed, create a real optimizer and scheduler
         only_if: [text~Dummy]
+      - other-versions
     references:
       - deepspeedai/DeepSpeed:deepspeed/runtime/engine.py
       - huggingface/accelerate:src/accelerate/utils/deepspeed.py

@@ -132,6 +132,11 @@ signatures:
       - summary: The resumed run had no steps left. Raise num_train_epochs, or pass --resume_only_model true
         only_if: [text~last_model_checkpoint]
         reference: https://github.com/modelscope/ms-swift/issues/2956
+      - summary: The base class has a read-only property of that name, often since a newer release. Rename your attribute, or pin the library to the version that the code was written for
+        only_if: [text~can.t set attribute|has no setter]
+      - summary: Pass an OmegaConf configuration, not a plain dict
+        snippet: OmegaConf.create(settings)
+        only_if: [text~no attribute ._get_node_flag]
       - summary: torch.load gave a state dict, not a model. Build the model, and pass it to load_state_dict
         only_if: ['text~[dD]ict. object has no attribute .(?:eval|train|to|cuda|state_dict|parameters)\W']
         unless: [failed_in]

@@ -10,6 +10,9 @@ by-origin:
 library-fault:
   fixes:
     - patched-library
+    - summary: '{{failed_in}} did not find that key in the settings, data or checkpoint that it was given. Add it or correct its name. If they are as in its examples, its version does not fit them'
+      only_if: [exception=KeyError, 'text~KeyError: [''"]\w[\w./-]*[''"]$']
+      unless: [failed_in=unsloth|the model's own code]
     - summary: Check what {{location}} passes to {{failed_in}}. If that code has run elsewhere, install the version of {{failed_in}} that it was written for
       only_if: [direct_call]
       unless: [deliberate]
@@ -17,13 +20,18 @@ library-fault:
     - summary: 'If the versions are right, look at what this run gives {{failed_in}}: a setting that was left out, or data or a model in another form than it expects'
       unless: [deliberate, direct_call, failed_in=the model's own code]
     - torch-fault
+    - summary: Run one step on one GPU, without gradient checkpointing and with anomaly detection, which shows the layer that fails
+      snippet: torch.autograd.set_detect_anomaly(True)
+      only_if: [origin=the backward pass]
+    - summary: Or upgrade {{library}}, or go back to the versions that last worked
+      only_if: [origin=the backward pass]
 
 library-version:
   fixes:
-    - summary: An error like this inside {{failed_in}} is usually a bug or a version mismatch. Upgrade {{failed_in}}, or downgrade {{failed_in}} to the version that the project was written for
+    - summary: Unless you gave {{failed_in}} unusual settings or data, this is a bug or a version mismatch. Upgrade {{failed_in}}, or downgrade {{failed_in}} to the version that the project was written for
       snippet: pip install --upgrade {{failed_in_pypi}}
       unless: [deliberate, failed_in=unsloth]
-    - summary: An error like this inside {{failed_in}} is usually a bug or a version mismatch. If you did not change that code, upgrade {{failed_in}}, or go back to the version or commit that last worked
+    - summary: Unless you changed {{failed_in}} or gave it unusual settings or data, this is a bug or a version mismatch. Upgrade {{failed_in}}, or go back to the version or commit that last worked
       unless: [deliberate, failed_in_pypi, failed_in=unsloth|the model's own code]
     - summary: Or upgrade {{called_by}}, which made the call and may not fit this {{failed_in}}
       unless: [deliberate, called_by=unsloth, failed_in=unsloth|the model's own code]
@@ -65,7 +73,7 @@ torch-fault:
 # A library stopped on a check of its own.
 library-check:
   fixes:
-    - summary: '{{failed_in}} stopped on a check of its own. Change the setting, input or model that the message names'
+    - summary: '{{failed_in}} stopped on a check of its own. Read its message or its assertion, and change the setting, data or model that it tests'
       only_if: [deliberate]
     - summary: If it should accept this, upgrade {{failed_in}}, or downgrade {{failed_in}} to the version that the project was written for
       snippet: pip install --upgrade {{failed_in_pypi}}
@@ -79,11 +87,23 @@ library-check:
 
 own-code:
   fixes:
+    - summary: The check at {{location}} failed. Read its message or its condition, and change the setting, data or model that it tests
+      only_if: [own_code, deliberate, exception=AssertionError|ValueError|Exception]
     - summary: Start at {{location}}, the deepest frame in your own code
-      unless: [failed_in]
+      unless: [failed_in, exception=AssertionError|Exception]
     - project-versions
 
 project-versions:
   fixes:
     - summary: If you did not write that code, pull its latest commit, install the package versions that it pins, and compare your settings and data with its example
       only_if: [own_code]
+
+# The last resort of a signature that knows the usual cures.
+other-versions:
+  fixes:
+    - patched-library
+    - summary: If you use {{failed_in}} as its examples do, upgrade {{failed_in}}, or downgrade {{failed_in}} to the version that the project was written for
+      unless: [failed_in=unsloth|the model's own code]
+    - summary: If this code has worked before, upgrade {{library}}, or install the versions of torch and {{library}} that it was written for
+      unless: [failed_in]
+    - project-versions

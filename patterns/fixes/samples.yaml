@@ -22,6 +22,9 @@ sample-cures:
       only_if: [text~invalid literal for int]
     - summary: The annotations lack what the pipeline loads. For masks, give each object a segmentation, or use a model and pipeline for boxes only
       only_if: ['frames~/mm(?:det|cv)/', 'text~KeyError: .(?:gt_masks|segmentation)\W$']
+    - summary: The dataset tries another sample whenever one fails, and all of them fail. Read the first error above, and check the label file's format, its paths and any limit on length
+      only_if: [text~RecursionError, 'frames~:__getitem__\n.*:__getitem__$']
+      reference: https://github.com/PaddlePaddle/PaddleOCR/issues/14995
 
 bad-sample:
   fixes:

@@ -52,6 +52,10 @@ shape-cures:
       only_if: ['text~to have \d+ channels']
     - summary: Use a larger input size, or pad short samples. The layers shrink it to nothing
       only_if: [text~Output size is too small|Kernel size can]
+    - summary: The output and the target differ in size. Set the model's number of classes (num_classes) to the dataset's, and give both the same height and width
+      only_if: ['frames~(?:loss|criterion)\w*(?:\.py:\w+)?\Z', text~must match the size of tensor b]
+      unless: [packages=transformers|trl|verl|openrlhf, 'text~tensor [ab] \(0\)']
+      reference: https://github.com/Deci-AI/super-gradients/issues/1302
     - summary: Use an input size that is divisible by the network's total stride, such as a multiple of 32, or pad to one
       only_if: ['text~(tensor [ab]|Sizes of tensors).*dimension [234]\b']
       unless: [packages=transformers, 'frames~rotary|rope|att(?:entio)?n|loss']
@@ -65,7 +69,7 @@ shape-cures:
     - summary: Switch the KV cache off in training (use_cache=False), and give the attention mask the same length as the input
       only_if: ['text~Attention mask should be|dimension [23]\b', packages=transformers]
       unless: [frames~rotary]
-    - summary: Set the linear layer's in_features to the size that reaches it, which for a flattened image depends on the input size
+    - summary: Set the linear layer's in_features to the size that reaches it, which for a flattened image depends on the input size. If that is right, the input is transposed or has other features than the configuration says
       only_if: ['text~cannot be multiplied|size mismatch, m1']
       unless: ['text~and 1x\d+\)', failed_in]
     - summary: The input is wider or narrower than that layer. Check that the parts belong together, such as the encoder, the adapter and the base model, and the configuration's sizes
@@ -84,14 +88,15 @@ shape-cures:
       only_if: ['frames~rotary|rope|pos\w*_?emb', text~must match]
       unless: [packages=transformers]
     - summary: A tensor is empty, as with an image that has no objects or a filter that kept nothing. Handle that case, or drop such samples
-      only_if: ['text~numel\(\) == 0|non-empty|with size 0\b']
-    - summary: The shapes went wrong inside {{failed_in}}. If you use it as its examples do, upgrade {{failed_in}}, or downgrade {{failed_in}} to the version that the project was written for
-      unless: [text~view size is not|more than 1 value, direct_call, failed_in=unsloth|the model's own code]
+      only_if: ['text~numel\(\) == 0|non-empty|with size 0\b|tensor [ab] \(0\)']
+    - summary: The shapes went wrong in the attention of {{failed_in}}, which changes often. Install the version that the project was written for, and check the shapes of the mask and position_ids
+      only_if: [failed_in=transformers, 'frames~(?:rotary|rope|attention|attn|mask|cache)\w*(?:\.py:\w+)?\Z']
     - summary: Print the shapes at {{location or the last frame}}, and compare them with the model's configuration, such as its input size and number of classes
       unless: [text~view size is not|more than 1 value, failed_in]
-    - summary: Print the shapes of one batch, and compare them with what the model takes. Use the model's own tokenizer, processor and template
-      only_if: [failed_in]
+    - summary: The batch or a setting does not fit the model, or the version of {{failed_in}} does not. Print the shapes of one batch, and check the configured sizes and that the tokenizer or processor is the model's own
       unless: [text~view size is not|more than 1 value]
+    - summary: If those are right, upgrade {{failed_in}}, or downgrade {{failed_in}} to the version that the project was written for
+      unless: [text~view size is not|more than 1 value, failed_in=unsloth|the model's own code]
     - summary: 'If it failed after many good steps, look at that batch: an unusually long sample, or the short last batch, which drop_last=True leaves out'
       unless: [text~view size is not|more than 1 value]
     - project-versions

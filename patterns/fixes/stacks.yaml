@@ -254,6 +254,9 @@ attention-cures:
       snippet: cu_seqlens.to(device=q.device, dtype=torch.int32)
       only_if: ['text~cu_seqlens_[qk] must (?:have dtype|be contiguous)']
       reference: https://github.com/Dao-AILab/flash-attention/blob/0251105a2fb19d2957484b7f023cd8c115286ced/csrc/flash_attn/flash_api.cpp
+    - summary: A FlashAttention function is None, because its import failed. Install a flash-attn that was built for this torch, or use sdpa attention
+      snippet: python -c "import flash_attn"
+      only_if: [text~NoneType. object is not callable, 'frames~flash_?att\w*(?:\.py:\w+)?\Z']
 
 dataset-cures:
   fixes:
@@ -356,6 +359,12 @@ rl-cures:
     - summary: vLLM's cache of processed images is out of step. Turn it off (mm_processor_cache_gb=0), or upgrade vllm
       only_if: [text~Expected a cached item for]
       reference: https://github.com/modelscope/ms-swift/issues/9863
+    - summary: Keep each sample's tokens, loss mask and log-probabilities at the same length in the rollout function, also after tool calls, truncation and retries
+      only_if: [text~log_prob length mismatch|ids and loss masks must have the same length]
+      reference: https://github.com/THUDM/slime/pull/1861
+    - summary: Since gym 0.26, step returns five values and reset two. Unpack terminated and truncated, or pin gym to an earlier release
+      snippet: obs, reward, terminated, truncated, info = env.step(action)
+      only_if: ['text~values to unpack \(expected [45]', 'trace~env\w*\.step\(|/gym(?:nasium)?/']
 
 jax-cures:
   fixes:

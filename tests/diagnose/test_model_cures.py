@@ -14,6 +14,9 @@ EXPANDED = (
     "RuntimeError: The expanded size of the tensor (18) must match the existing size (9) "
     "at non-singleton dimension 3. Target sizes: [2, 4, 9, 18]."
 )
+SIZE_A = "RuntimeError: The size of tensor a (21) must match the size of tensor b (7) at non-singleton dimension 2"
+IN_PLACE = "RuntimeError: a variable has been modified by an inplace operation: [torch.cuda.FloatTensor"
+NO_GRAD = "RuntimeError: element 0 of tensors does not require grad and does not have a grad_fn"
 
 # The error, its frames, words of the first fix, and words that no fix may have.
 CASES = [
@@ -119,6 +122,34 @@ CASES = [
         "Keep the newest",
         "parallel",
     ),
+    (SIZE_A, "mmdet/models/losses/focal_loss.py:forward", "num_classes", "multiple of 32"),
+    (SIZE_A, "transformers/models/tide/modeling_tide.py:apply_rotary_pos_emb", "Install the version", "num_classes"),
+    (f"{IN_PLACE} [9, 4]], which is output 0 of TBackward0, is at version 2", "", "optimizer.step()", "broadcast"),
+    (f"{IN_PLACE} [96]] is at version 4", "", "broadcast_buffers", "A weight changed"),
+    (f"{IN_PLACE} [9, 4]], which is output 0 of ReluBackward0, is at version 1", "", "inplace=True", "broadcast"),
+    (
+        NO_GRAD,
+        "lightning/pytorch/core/module.py:step transformers/optimization.py:step",
+        "torch.optim.AdamW",
+        "detach it",
+    ),
+    ("EOFError: Ran out of input", "/usr/lib/python3.11/multiprocessing/spawn.py:_main", "num_workers=0", "download"),
+    (
+        "RecursionError: maximum recursion depth exceeded",
+        f"{FETCH} /srv/tide/reef.py:__getitem__",
+        "all of them fail",
+        "upgrade",
+    ),
+    ("AssertionError: log_prob length mismatch: len(log_prob)=9", "", "same length", "upgrade"),
+    (
+        "TypeError: 'NoneType' object is not callable",
+        "transformers/tide.py:_flash_attention_forward",
+        "flash-attn",
+        "int()",
+    ),
+    ("AttributeError: property 'device' of 'Tide' object has no setter", "", "read-only", "tokenizer"),
+    ("ValueError: too many values to unpack (expected 4)", "gym/wrappers/tide.py:step", "five values", "blank line"),
+    (f'{LOADING}Unexpected key(s) in state_dict: "mask_token".', "", "fine-tuning", "LoRA"),
 ]
 
 

@@ -66,3 +66,21 @@ def test_a_checkout_and_a_models_code_are_not_given_to_pip():
 
 def test_a_function_name_that_is_no_name_is_left_out():
     assert "It failed in peft." in failure(raised(NONE, "peft/tide.py:<lambda>")).hypothesis
+
+
+def test_a_library_that_only_started_the_backward_pass_is_not_blamed():
+    incident = failure(
+        raised(NONE, *TRAINER, "accelerate/accelerator.py:backward", "torch/autograd/__init__.py:backward")
+    )
+    assert "It failed in the backward pass." in incident.hypothesis
+    assert "anomaly" in advice(incident, 1)
+
+
+def test_a_bare_assertion_is_a_check():
+    assert "change the setting" in advice(failure(raised("AssertionError", *TRAINER, "peft/tide.py:wind")), 1)
+
+
+def test_a_named_key_is_looked_for_in_the_input_first():
+    incident = failure(raised("KeyError: 'depth'", *TRAINER, "peft/tide.py:wind"))
+    assert "did not find that key" in advice(incident, 1)
+    assert "Upgrade peft" in advice(incident, 2)

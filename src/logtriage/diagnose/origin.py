@@ -33,8 +33,9 @@ _EXCEPTION = re.compile(r"\b(\w*(?:Error|Exception))\)?(?::|$)")
 # No library raises these to tell its user something. A RuntimeError mostly comes from a tensor operation.
 _ACCIDENT = re.compile(
     r"\b(?:Type|Attribute|Key|Index|Name|UnboundLocal|Recursion|ZeroDivision|Runtime)Error\b"
-    r"|AssertionError(?:$|: [\d{(\[])|values to unpack"
+    r"|values to unpack"
 )
+_BACKWARD = re.compile(r"autograd[/\\]\w+\.py:(?:_engine_run_)?backward$")
 _FUNCTION = re.compile(r"[\w.]{1,80}")
 
 
@@ -60,6 +61,8 @@ def _whose_code(frames: Sequence[Frame]) -> dict[str, str | None]:
     callee = "" if failed is frames[-1] else f", in a call to {package_of_path(frames[-1].path)}"
     if not package:
         return {"own_code": "1", "origin": f"the project's own code{function}{callee}"}
+    if _BACKWARD.search(frames[-1].qualified_function):
+        return {"origin": "the backward pass"}  # The library only started it, and the frames do not show the layer.
     libraries = list(takewhile(bool, (package_of_path(frame.path) for frame in reversed(callers))))
     outermost = next((name for name in reversed(libraries) if name not in _LAUNCHERS), package)
     is_direct = failed.is_library and len(libraries) <= _DIRECT_CALL_FRAMES and len(libraries) < len(callers)
