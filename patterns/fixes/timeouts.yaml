@@ -63,7 +63,7 @@ hang-cures:
       only_if: [gpu_model~GeForce, seq>2, &all-waited 'who~^Ranks 0-\d+$']
       unless: [NCCL_P2P_DISABLE]
       reference: https://github.com/chenyilun95/DSGN2/issues/20
-    - summary: It hung inside a step. Give every rank the same number of batches (drop_last; a streamed dataset needs a step limit), and broadcast any decision to skip a batch or stop early
+    - summary: &same-calls Make the same calls on every rank. Give all the same number of batches (drop_last; a streamed dataset needs a step limit), broadcast any decision to skip a batch or stop early, and take saving, evaluation and gathers out of rank-0-only branches
       only_if: [elements>64, seq>20]
       unless: [*all-waited, framework=lightning|megatron|torchtitan|verl|sglang, phase=checkpoint saving|checkpoint loading, op=BROADCAST|SEND|RECV|COALESCED]
       reference: https://github.com/pytorch/pytorch/issues/141069
@@ -91,7 +91,7 @@ hang-cures:
       frameworks: [megatron, torchtitan]
       only_if: [steps_done, elements>64]
       unless: [accelerator!=nvidia, phase=checkpoint saving|evaluation]
-    - summary: &same-calls Make the same calls on every rank. Take saving, evaluation and gathers out of rank-0-only branches, broadcast any decision to skip a batch or stop early, and give all the same number of batches (drop_last)
+    - summary: *same-calls
       only_if: [*all-waited, elements>64, seq>20]
       unless: [framework=lightning|megatron|torchtitan|verl]
     - longer-timeout
