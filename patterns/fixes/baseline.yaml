@@ -2,6 +2,9 @@
 
 undo-change:
   fixes:
+    - summary: Uninstall {{name}}, as in the good run
+      snippet: pip uninstall {{name}}
+      only_if: [kind=version, before=unset]
     - summary: Go back to {{name}} {{before}}, as in the good run
       snippet: pip install {{name}}=={{before}}
       only_if: [kind=version]

@@ -76,6 +76,20 @@ def test_a_value_that_only_the_error_shows(compare, error, after):
     assert "back to 32" in report["incidents"][0]["fixes"][0]["summary"]
 
 
+@pytest.mark.parametrize(
+    ("name", "before", "after", "error"),
+    [
+        ("data_path", "/sets/v1/a.json", "/sets/v2/a.json", "FileNotFoundError: [Errno 2] No such file: '{}'"),
+        ("attn_impl", "sdpa", "flex", "ValueError: attn_impl='{}' is not supported"),
+    ],
+)
+def test_a_path_or_word_that_only_the_error_shows(compare, name, before, after, error):
+    good = f"{name}: {before}\n" + steps(1, 3)
+    report = compare(good, traceback(error.format(after)))
+    assert report["changes"] == [{"kind": "setting", "name": name, "before": before, "after": after}]
+    assert compare(good, traceback(error.format(before)))["changes"] == []
+
+
 def test_an_error_that_shows_the_same_value_is_no_change(compare):
     error = "ValueError: global_batch_size (32) is not a multiple of 24"
     assert compare("global_batch_size=32\n" + steps(1, 3), traceback(error))["changes"] == []
@@ -129,6 +143,46 @@ def test_a_package_that_is_gone(compare):
     report = compare(listing + "flash_attn==2.7.4\n" + steps(1, 3), listing + error)
     assert report["changes"] == [{"kind": "version", "name": "flash-attn", "before": "2.7.4", "after": None}]
     assert report["incidents"][0]["fixes"][0]["snippet"] == "pip install flash-attn==2.7.4"
+
+
+def test_a_new_torch_explains_a_missing_symbol_and_not_a_missing_module(compare):
+    def after_the_upgrade(error):
+        return compare("PyTorch version: 2.4.0\n" + steps(1, 3), "PyTorch version: 2.6.0\n" + traceback(error))
+
+    assert is_explained(after_the_upgrade("ImportError: /venv/lib/ops.so: undefined symbol: _ZN3c104cuda"))
+    report = after_the_upgrade("ModuleNotFoundError: No module named 'helpers'")
+    assert names(report) == ["torch"]
+    assert not is_explained(report)
+
+
+def test_a_new_flag_that_the_error_names(compare):
+    error = "train.py: error: unrecognized arguments: --turbo\n"
+    report = compare("+ python train.py --lr 1\n" + steps(1, 3), "+ python train.py --lr 2 --turbo\n" + error)
+    assert names(report) == ["turbo", "lr"]
+    assert report["incidents"][0]["fixes"][0]["summary"].startswith("Unset turbo")
+
+
+def test_a_checkpoint_to_resume_from_explains_a_failure_while_loading(compare):
+    error = traceback("KeyError: 'step'").replace("in backward", "in load_checkpoint")
+    bad = "batch_size=8\nresume_from=/out/v1-20260302-080001/step-9\n" + error
+    report = compare("batch_size=4\nresume_from=None\n" + steps(1, 3), bad)
+    assert names(report) == ["resume_from", "batch_size"]
+    assert is_explained(report)
+
+
+def test_the_host_to_drain_is_new(compare):
+    def on(host):
+        return f"{host}:71:71 [0] NCCL INFO comm 0x55 rank 0 nranks 1 cudaDev 0 - Init COMPLETE\n" + steps(1, 3)
+
+    error = traceback("RuntimeError: CUDA error: uncorrectable ECC error encountered", 0)
+    report = compare("lr=1\n" + on("gpu01"), "lr=2\n" + on("gpu02") + error)
+    assert names(report) == ["hosts", "lr"]
+    assert "The good run did not use gpu02" in report["incidents"][0]["hypothesis"]
+
+
+def test_the_text_report_keeps_the_end_of_a_long_name(compare):
+    line = f"python a.py {'section.' * 12}micro_batch_size=@\n"
+    assert "micro_batch_size  4 → 8" in compare(line.replace("@", "4"), line.replace("@", "8") + steps(1, 3), "text")
 
 
 def test_a_version_given_in_less_detail_is_no_change(compare):

@@ -60,6 +60,8 @@ FLAT = {
     "no spaces": "mode:fast batch_size:@ heads:2",
     "spaces": "mode: fast batch_size: @ heads: 2",
     "bars": "Mode: fast | Batch size: @ | Heads: 2",
+    "after a label": "Overriding: batch_size = @",
+    "after a remark": "In distributed mode : batch_size: @",
     "bullet": "  - Batch size: @",
     "emoji": "📦 Batch size: @",
     "remark": "Batch size: @ (for each device)",
@@ -109,6 +111,7 @@ def test_variables_lists_and_flags(text, change):
     "text",
     [
         "final_val_loss:2.@1 val_bpb:1.@2 eval_time:1@20ms",
+        "payload: 1717@912",
         "best_accuracy = 0.9@",
         "Saved model: 1@2000 bytes",
         "time (ms) | model-setup: 1@.5 | data-setup: 2@.1",
@@ -151,6 +154,22 @@ def test_a_setting_that_is_new_in_a_dump():
 def test_a_line_in_the_middle_of_a_dump_loses_nothing():
     bad = YAML.replace("  batch_size: @", "Workers: ready\n  batch_size: 8")
     assert changes(YAML.replace("@", "4"), bad) == [("batch_size", "4", "8")]
+
+
+def test_a_restart_in_the_same_file_with_another_setting():
+    good = YAML.replace("@", "4") + steps(1, 3)
+    assert changes(good, good + YAML.replace("@", "8")) == [("actor.batch_size", "4", "8")]
+
+
+@pytest.mark.parametrize("unit", ["a", "a ", " ", "a,", "(", "a=(", "'", "a: ", "1", "| a ", "x.py ", "python ", "['"])
+def test_a_very_long_line_is_read(unit):
+    line = f"a=b,{unit * (200_000 // len(unit))}:\n"
+    assert changes(f"lr: 1\n{line}WARNING {line}", f"lr: 2\n{line}| {line}") == [("lr", "1", "2")]
+
+
+def test_a_loggers_header_is_no_indentation():
+    text = "Notes:\n2026-03-02 08:00:01,120 - root - INFO - batch_size: @\n"
+    assert changes(text.replace("@", "4"), text.replace("@", "8")) == [("batch_size", "4", "8")]
 
 
 def test_the_ends_of_chunks_do_not_matter():

@@ -25,7 +25,7 @@ def arguments_in(text: str) -> Iterator[tuple[str, str]]:
         text = re.sub(r"', '|\['(?=[^']*', ')|'\].*", " ", text)
     flags: list[tuple[str, list[str]]] = []
     is_open = False
-    for word in (each.strip("'\"`") for each in text.split()):
+    for word in (each.strip("'\"`;") for each in text.split()):
         if found := _FLAG.fullmatch(word) or _ASSIGNMENT.fullmatch(word):
             flags.append((found[1], [found[2].strip("'\"")] if found[2] else []))
             is_open = found[2] is None

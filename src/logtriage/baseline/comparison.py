@@ -69,7 +69,7 @@ def _failure(report: Report, run: Run, *, is_slower: bool) -> Failure:
         incident.category,
         _STOCK_ADVICE.sub("", message[:_MAX_ERROR_CHARS]),
         frozenset(facts.get("packages", "").split(", ")),
-        facts.get("phase") == "evaluation",
+        facts.get("phase", ""),
         frozenset(incident.hosts if incident.action == "drain_node" else ()),
     )
 
@@ -96,12 +96,19 @@ def _masked(change: Change) -> Change:
 
 def _explained_by(difference: Difference, failure: Incident, what: str) -> Incident:
     change = _masked(difference.change)
-    values = {"name": change.name, "before": change.before or "unset", "after": change.after or "unset"}
-    said = "Since the good run, {name} changed from {before} to {after}, which may explain {0}.".format(what, **values)
+    name, before, after = change.name, change.before, change.after
     if change.kind == "hosts":
         said = f"The good run did not use {', '.join(failure.hosts)}."
-    elif difference.source == "error" and not change.after:
-        said = f"The error names {change.name}, which was {change.before} in the good run."
-    undo = choose_fixes(fixes_for("undo-change"), values | {"kind": change.kind}, ())
-    fixes = [*undo[:1], *failure.fixes][:MAX_FIXES]
+    elif before and after:
+        said = f"Since the good run, {name} changed from {before} to {after}, which may explain {what}."
+    elif difference.source == "error":
+        said = f"The error names {name}, which was {before} in the good run."
+    elif before:
+        said = f"The good run shows {name} {before} and this one does not, which may explain {what}."
+    else:
+        said = f"This run shows {name} {after} and the good run does not, which may explain {what}."
+    values = {"kind": change.kind, "name": name, "before": before or "unset", "after": after or "unset"}
+    undo = choose_fixes(fixes_for("undo-change"), values, ())[:1]
+    # Fixes past the limit are those that are always given.
+    fixes = [*undo, *failure.fixes[: MAX_FIXES - len(undo)], *failure.fixes[MAX_FIXES:]]
     return failure.model_copy(update={"hypothesis": f"{failure.hypothesis} {said}", "fixes": fixes})

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from logtriage.baseline.messages import changed_messages, new_warnings
+from logtriage.baseline.noise import is_volatile
 from logtriage.baseline.run_profile import RunProfile
 from logtriage.baseline.settings import Difference, changed_settings, some
 from logtriage.engine import Diagnosis
@@ -13,6 +14,8 @@ from logtriage.incident import Change
 MIN_RATIO = 1.15
 # A log with this many versions lists all that is installed.
 _PACKAGES_IN_A_LIST = 30
+# Only some lines show these, so it means nothing if a log has none.
+_NOT_FROM_PIP = ("cuda", "cuda-driver", "cudnn", "driver", "libfabric", "nccl", "python", "rccl", "rocm")
 _STEP_TIMES = ("step_seconds", "clock_seconds", "bar_seconds")
 
 
@@ -52,7 +55,8 @@ def _environment(good: RunProfile, bad: RunProfile) -> Iterator[Change]:
         before, after = (set(each.shown[key].values) if key in each.shown else set() for each in (good, bad))
         if kind == "version":
             before, after = _without_matches(before, after), _without_matches(after, before)
-            has_changed = bool(before and after) or (have_lists and (key in good.shown) != (key in bad.shown))
+            is_one_sided = (key in good.shown) != (key in bad.shown)
+            has_changed = bool(before and after) or (have_lists and is_one_sided and name not in _NOT_FROM_PIP)
         else:
             has_changed = kind in ("network", "hardware") and bool(before and after) and before != after
         if has_changed:
@@ -77,8 +81,10 @@ def _machines(good: Run, bad: Run) -> Iterator[Change]:
         is_stated = (good if before.ranks < after.ranks else bad).diagnosis.contexts[-1].topology.world_size
         if is_stated or "failed" not in (before.verdict, after.verdict):
             yield Change(kind="world_size", name="world size", before=str(before.ranks), after=str(after.ranks))
-    if before.hosts and (added := set(after.hosts) - set(before.hosts)):
-        yield Change(kind="hosts", name="hosts", before=some(set(before.hosts) - set(after.hosts)), after=some(added))
+    gone, added = set(before.hosts) - set(after.hosts), set(after.hosts) - set(before.hosts)
+    # An error may give the address of a host that both runs know by name.
+    if before.hosts and added and (gone or not all(map(is_volatile, added))):
+        yield Change(kind="hosts", name="hosts", before=some(gone), after=some(added))
 
 
 def _measurements(good: RunProfile, bad: RunProfile) -> Iterator[Change]:

@@ -25,7 +25,7 @@ _TABLE_ROW = re.compile(r"\s*[|│] *([A-Za-z_][\w ./-]{0,80}?) *[|│] *([^|│
 _PADDED_ROW = re.compile(r"([A-Za-z_][\w.]{0,80}?) \.{2,80} (.*)|([a-z]\w{0,40}_\w{1,40})\s{2,80}([^\s:=]\S*)$")
 _MLPERF_EVENT = re.compile(r'"key": ("\w{1,80}"), "value": ("[^"]*"|[\w.+-]+)')
 _SCALAR = r"""'[^']{0,400}'|"[^"]{0,400}"|\[[^\[\]{}=:]{0,300}\]|\([^(){}=:]{0,200}\)|<[^<>]{1,200}>(?!\w)|\{\}"""
-_WORD = r"""[^\s,;|'"(){}\[\]]+(?:,[\w.]+(?![\w.]*[=:]))*"""
+_WORD = r"""[^\s,;|'"(){}\[\]]+(?:,[\w.]{1,80}+(?![=:]))*"""
 _LABEL = r"[A-Za-z_](?:[\w./&?-]|\ (?!\ )|\([^():=]{1,50}\)){0,80}?"
 _TOKEN = re.compile(
     rf"""
@@ -33,7 +33,7 @@ _TOKEN = re.compile(
       | (?<![\w./-])(?P<tight>[A-Za-z_][\w.]{{0,80}})(?:=(?!=)|:(?=[\w.-]))      # name=value
       | (?<![\w./-])(?P<label>{_LABEL})\s{{0,80}}(?::|\ =)(?:\s+|$)              # Some name: value
     )
-    (?: (?(label)(?P<list>(?=[\w.]{{1,80}}=))|(?!))                              # name: a=1 b=2
+    (?: (?(label)(?P<list>(?=[\w.]{{1,80}}(?:\ ?=|:\ )))|(?!))                    # name: a=1 b=2
       | (?P<scalar>{_SCALAR})
       | (?P<opens>(?P<class>[\w.]{{0,80}})\(|[{{\[])
       | (?P<words>(?(label){_WORD}(?:\ [^\s,;|:=(){{}}]+){{1,3}}(?=$|[,;|]|\ \|)|(?!)))
@@ -85,7 +85,9 @@ def split_header(text: str) -> tuple[int, str]:
         return tree.end() - bool(header), message + ":" * ("─" in tree[0] and message.isidentifier())
     message = without_logger_header(rest)
     before = text.removesuffix(message)
-    return len(before) - len(before.rstrip(" -")) - bool(before.strip(" -")), message.rstrip()
+    gap = before[len(before.rstrip(" -")) :]
+    # The dash of a list item counts as indentation, and the dash that ends a header does not.
+    return len(gap if gap == before else gap.removeprefix(" -")[1:]), message.rstrip()
 
 
 # Every rank prints the same lines.
@@ -96,7 +98,11 @@ def _read(text: str, sections: tuple[_Section, ...]) -> tuple[tuple[Setting, ...
     if is_command(text):
         return tuple(Setting(_path([], name), value, "command") for name, value in arguments_in(text)), sections
     indent, message = split_header(text)
-    if row := _TABLE_ROW.fullmatch(text) or _PADDED_ROW.match(message) or _MLPERF_EVENT.search(message):
+    if (
+        row := _TABLE_ROW.fullmatch(text, 0, _MAX_VALUE_CHARS)
+        or _PADDED_ROW.match(message)
+        or _MLPERF_EVENT.search(message)
+    ):
         message = ": ".join(part for part in row.groups() if part is not None)
     elif "[('" in message:
         message = _PAIR.sub(r"\1: \2", message)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 
 from logtriage.baseline.run_profile import RunProfile, Shown
-from logtriage.baseline.topics import topic_of, words_of
+from logtriage.baseline.topics import OTHER, topic_of, words_of
 
 # A name with more values than this in one log is a counter or a measurement.
 _MAX_VALUES = 3
@@ -16,24 +16,25 @@ _OF_THIS_RUN = re.compile(
     r"\b(?:(?:job|run|wandb|exp|experiment|trial|project) ?(?:id|name|group|desc\w*)s?"
     r"|(?:output|out|logs?|logging|save|saving|run|work|exp|results?|tensorboard|tb|wandb|dump|trace|local)"
     r" ?(?:dir|directory|path|file|folder|root|prefix))\b"
+    r"|^saving|(?:created|stored|saved|written|exists) (?:at|to|in|here)$"
     r"|^(?:name|id|group|project|experiment|run|exp)$|\b(?:save|output)$|\b(?:wandb|swanlab|comet|mlflow) (?!api)"
 )
 _IDENTITY = re.compile(
     r"\b(?:(?:task|step|array|rdzv|process|session|launch|comm|actor|request|gpu|device|bus) ?id|p?pid|procid|jobid"
     r"|port|url|link|addr(?:ess)?|ip|endpoint|host(?:name)?s?|localhost|ssh|world info"
-    r"|node ?(?:list|name)|node s|(?:master|head) node|(?:local|node|global) ?rank"
+    r"|node ?(?:list|name)|node s|(?:master|head) node|(?:local|node|global|[dtp]p|parallel) ?rank|remote$"
     r"|uuid|guid|(?<!git )hash|sha256|tags?|notes|random seed|date|datetime|timestamp|(?:start|end) time"
     r"|tmp(?:dir)?|oldpwd|shlvl|slurmstepd|srun|slurm (?!n|mem|cpus|gpus|job partition)\w+)\b"
 )
-_BARE_IDENTITIES = ("rank", "node", "comm", "state", "epoch", "step", "iter", "iteration", "pwd")
+_BARE_IDENTITIES = ("rank", "node", "comm", "state", "epoch", "step", "iter", "iteration", "pwd", "cuda")
 _INPUTS = ("data", "model", "resuming", "timeout", "code")
 _RESULT = re.compile(
     r"(?:\b(?:(?<!z )loss|acc|accuracy|ppl|perplexity|bpb|bleu|rouge\w*|f1|auc|m?iou|m?ap|score|mfu|t?flops|total flos"
-    r"|throughput|speed|per (?:sec|second)|reward|usage|utilized|efficiency)(?: \w)?$"
+    r"|throughput|tps|speed|per (?:sec|second)|reward|usage|utilized|efficiency)(?: \w)?$"
     r"|\b(?:time|times|timing|runtime|elapsed|duration|took|eta|started|finished|ended|best|allocated|reserved|used"
-    r"|free|avail|available|percent|saved|bytes)\b(?! limit| steps| embed))"
+    r"|free|avail|available|average|avg|correct|percent|saved|bytes)\b(?! limit| steps| embed))"
 )
-_TEMPORARY = re.compile(r"0x[0-9a-f]{6}|\b[0-9a-f]{8}-[0-9a-f]{4}|/tmp/|tmpdir|(?:tcp|ipc|file)://")
+_TEMPORARY = re.compile(r"0x[0-9a-f]{6}|\b[0-9a-f]{8}-[0-9a-f]{4}-|/tmp/|tmpdir|(?:tcp|ipc|file)://")
 _VOLATILE_VALUE = re.compile(
     rf"{_TEMPORARY.pattern}|\d\d:\d\d|20\d\d-?[01]\d-?[0-3]\d|\b[0-9a-f]{{16,}}|\b\d{{1,3}}(?:\.\d{{1,3}}){{3}}\b|[/_-]\d{{6,}}\b"
 )
@@ -41,6 +42,8 @@ _MEASURED = re.compile(
     r"\d ?(?:%|(?:s|ms|secs?|seconds|min|minutes|hours|bytes)\b)|\d\.\d+ ?[KMGT]i?B|^-?\d+\.0*\d{6,}$"
 )
 _DECIMAL_OR_PATH = re.compile(r"\d\.\d|/")
+# Bytes, tokens or parameters that were counted. A number that somebody chose would be round.
+_LARGE_COUNT = re.compile(r"[\d,]{7,}(?<!000)(?:\.0)?")
 _RELEASE = re.compile(r"\d+\.\d")
 _CODE = re.compile(r"(?:self|args|cfg|config|opt|os)\.|\$")
 
@@ -68,6 +71,8 @@ def is_noise(name: str, *sides: Shown) -> bool:
 
 def _is_result(name: str, values: list[str], sides: Iterable[Shown]) -> bool:
     if all(side.is_late for side in sides) and any(map(_DECIMAL_OR_PATH.search, values)):
+        return True
+    if topic_of(name) is OTHER and all(map(_LARGE_COUNT.fullmatch, values)):
         return True
     is_named_as_one = "." not in name and _RESULT.search(words_of(name)) and any(each[0].isdigit() for each in values)
     return bool(is_named_as_one) or any(map(_MEASURED.search, values))

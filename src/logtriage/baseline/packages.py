@@ -3,6 +3,8 @@
 import re
 from collections.abc import Iterator
 
+from logtriage.detect.versions import PACKAGES, SPELLINGS
+
 _PACKAGE = r"([A-Za-z][\w.-]{1,60})"
 _RELEASE = r"(\d{1,4}\.\d[\w.+!]{0,40})"
 _LINES = [
@@ -27,4 +29,6 @@ def listed_packages(text: str) -> Iterator[tuple[str, str]]:
     found = [pair for pattern in _LINES for pair in pattern.findall(text)]
     found += [pair for table in _TABLE.findall(text) for pair in _ROW.findall(table)]
     found += [pair for line in _INSTALLED.findall(text) for pair in _WHEEL.findall(line)]
-    return ((name.lower().replace("_", "-"), version.rstrip("+")) for name, version in found)
+    named = ((name.lower().replace("_", "-"), version.rstrip("+")) for name, version in found)
+    # `versions_in` reads `PyTorch` and the like, under their usual names.
+    return (each for each in named if each[0] in PACKAGES or each[0] not in SPELLINGS)

@@ -16,6 +16,7 @@ _CAUSES, _BEARS_ON, _ANY_TOPIC = 3.0, 2.0, 0.75
 _NAMED_BY_THE_ERROR = 4.0
 # Counts of parameters and samples follow from the settings, and matter only where those are not printed.
 _MAX_DERIVED = 2
+_MOST_RANKED = 500
 _SOURCE_SCORES = {"command": 0.25, "dump": 0.0, "prose": -0.5, "error": 0.0}
 _WELL_KNOWN = {name for names in SETTINGS.values() for name in names.split()}
 _EVALUATION = re.compile(r"\b(?:eval|val|valid|validation|test)\b")
@@ -23,10 +24,12 @@ _RULE = re.compile(r"divi[sd]|multiple|must|should|expected|exceed|at least|equa
 _MIN_TELLING_CHARS = 6
 
 _GPU_STACK = re.compile(r"torch$|cuda|cudnn|cublas|driver|triton|rocm|flash-attn|transformer-engine|xformers|apex")
+_BINARY = re.compile(r"(?i)torch|cud[an]|triton|symbol|\.so\b|kernel")
 _NETWORK_STACK = re.compile(r"[nr]ccl|libfabric")
 _BROKEN_BY_CODE = ("environment", "model_code", "config", "data", "checkpoint_mismatch", "unknown")
-_BROKEN_BY_GPU_STACK = ("environment", "device_setup", "cuda_kernel", "process_crash", "slowdown")
+_BROKEN_BY_GPU_STACK = ("device_setup", "cuda_kernel", "process_crash", "slowdown")
 _BROKEN_BY_SIZES = (*_BROKEN_BY_CODE, "cuda_kernel", "device_setup")
+_TOPIC_OF_PHASE = {"checkpoint loading": "resuming", "checkpoint saving": "saving", "data loading": "data"}
 _OUT_OF_MEMORY = ("gpu_memory", "host_memory")
 _BROKEN_BY_NETWORK = ("network", "collective_timeout", "slowdown")
 
@@ -38,7 +41,7 @@ class Failure(NamedTuple):
     message: str = ""
     # The packages in the traceback.
     packages: frozenset[str] = frozenset()
-    is_in_evaluation: bool = False
+    phase: str = ""
     # The hosts to drain.
     hosts: frozenset[str] = frozenset()
 
@@ -49,7 +52,7 @@ def ranked(found: Iterable[Difference], failure: Failure) -> list[Difference]:
     topics: Counter[str] = Counter()
     names: dict[tuple[str, str], list[str]] = {}
     result = []
-    for score, each in by_score:
+    for score, each in by_score[:_MOST_RANKED]:
         change, topic = each.change, topic_of(each.change.name).name
         words = words_of(change.name)
         alike = names.setdefault((plain(change.before or ""), plain(change.after or "")), [])
@@ -111,6 +114,10 @@ def _version_relevance(name: str, failure: Failure) -> float:
         return _CAUSES + 1 if category in _BROKEN_BY_CODE else _BEARS_ON
     if _NETWORK_STACK.search(name) and category in _BROKEN_BY_NETWORK:
         return _CAUSES
+    if category == "environment" and (
+        name == "python" or (_GPU_STACK.search(name) and _BINARY.search(failure.message))
+    ):
+        return _CAUSES
     if _GPU_STACK.search(name) and category in _BROKEN_BY_GPU_STACK:
         return _CAUSES
     return (_BEARS_ON if name in PACKAGES else -0.5) + 0.5 * (category in _BROKEN_BY_CODE)
@@ -123,11 +130,11 @@ def _setting_relevance(change: Change, failure: Failure) -> float:
     harm = _harm(change, category)
     if topic is OTHER or (harm or 0) < 0:
         return 0
-    if category in topic.causes.split():
+    if category in topic.causes.split() or _TOPIC_OF_PHASE.get(failure.phase) == topic.name:
         relevance = _BEARS_ON if harm == 0 else _CAUSES
     else:
         relevance = _BEARS_ON if category in topic.bears_on.split() else _ANY_TOPIC
-    is_elsewhere = bool(_EVALUATION.search(words_of(change.name))) and not failure.is_in_evaluation
+    is_elsewhere = bool(_EVALUATION.search(words_of(change.name))) and failure.phase != "evaluation"
     return relevance + 0.75 * (change.kind == "world_size") - 1.25 * is_elsewhere
 
 
@@ -155,6 +162,8 @@ def _is_named(change: Change, failure: Failure) -> bool:
         terms += [re.escape(name).replace(r"\-", "[-_]")] * (name not in ("torch", "cuda", "python", "nccl", "driver"))
     elif "_" in name or " " in name:
         terms.append("[ _-]".join(map(re.escape, words_of(name).split())))
+    else:
+        terms.append(rf"(?:--|['`]){re.escape(name)}")
     if value.isdecimal():
         # Small numbers are everywhere, so the message must be about a rule that the topic can break.
         is_about_a_rule = _RULE.search(failure.message) and (failure.category or "") in topic.bears_on.split()

@@ -20,6 +20,7 @@ MAX_BYTES = 16 << 20
 _MAX_VALUES = 16
 _MAX_MESSAGES = 5000
 _MAX_MESSAGE_CHARS = 200
+_MAX_WARNING_CHARS = 1000
 # After this many lines that differ only in their numbers, one in ten is enough for a median.
 _ALIKE_LINES_READ = 200
 
@@ -107,17 +108,18 @@ class RunProfile:
             is_code = in_traceback.get(process, False) and text.startswith("  ")
             in_traceback[process] = is_code or bool(_BEFORE_CODE.match(text))
             is_new = text not in self._seen
-            if is_code or (is_late and not is_new) or (is_new and self._is_skipped(text)):
+            if is_code or ((is_new or is_late) and self._is_skipped(text)):
                 continue
             if reading := _step_in(text):
                 is_late |= "loss" in reading.values
+                dumps.pop(process, None)
                 if is_new:
                     self._read_step(reading, line)
                 continue
             if is_new:
                 self._read_environment(text)
             if _WARNING.search(text, 0, 300):
-                message = split_header(text)[1].rpartition("Warning: ")[2]
+                message = split_header(text)[1].rpartition("Warning: ")[2][:_MAX_WARNING_CHARS]
                 self.warnings.setdefault(" ".join(_VOLATILE.sub("", message).split()[:12]), message)
             elif not _NO_SETTINGS.search(text, 0, 300):
                 self._read_settings(dumps[process], text, is_late=is_late)
@@ -133,8 +135,9 @@ class RunProfile:
 
     def _note(self, key: Key, value: str, source: Source = "dump", *, is_late: bool = False) -> None:
         shown = self.shown.setdefault(key, Shown(source, self._line, is_late))
-        # `lr` on a line of results does not take back the `lr` that was set.
-        if len(shown.values) < _MAX_VALUES and (shown.is_late or not is_late):
+        # A restart prints its settings again, but `lr` on a line of results is not the `lr` that was set.
+        is_result = is_late and not shown.is_late and (source == "prose" or _DOTTED_NUMBER.search(value))
+        if len(shown.values) < _MAX_VALUES and not is_result:
             shown.values[value] = None
 
     def _read_settings(self, dump: DumpReader, text: str, *, is_late: bool) -> None:

@@ -1,5 +1,6 @@
 """Finds the settings and variables that differ between two runs."""
 
+import operator
 import re
 from collections.abc import Collection, Iterator
 from typing import NamedTuple
@@ -14,6 +15,7 @@ OFF = ("none", "false", "0", "{}", "")
 _VALUES_SHOWN = 6
 _SPELLINGS = {"null": "none", "yes": "true", "no": "false"}
 _NUMBER = r"-?\d[\d,]{0,20}(?:\.\d{1,20})?(?:e[-+]?\d{1,3})?"
+_VALUE_AFTER_A_NAME = rf"""(?:`?(?: is| of|:)? ?[=(]? ?({_NUMBER})\b|`? ?= ?['"]?([\w./-]{{1,200}}))?"""
 _RUNTIME_VARIABLE = re.compile(
     r"(?:NCCL|GLOO|CUDA|CUBLAS|CUDNN|(?:PY)?TORCH|OMP|FI|UCX|HIP|HSA|NVTE|XLA|VLLM|RAY|HF|LD)_"
 )
@@ -137,17 +139,27 @@ def _around(keys: list[Key], index: int) -> tuple[list[Key], list[Key]]:
 
 
 def _in_error(key: Key, shown: Shown, error: str) -> Difference | None:
-    """The bad run died before it printed this setting, but its error names it."""
+    """The bad run died before it printed this setting, but its error shows that it changed."""
     (kind, name), (before, *others) = key, shown.values
-    words = words_of(name.rpartition(".")[2])
-    if others or " " not in words or before == SECTION or topic_of(name) is OTHER or is_noise(name, shown):
+    if others or before == SECTION:
         return None
-    named = re.search(
-        rf"(?i)(?<![\w-]){words.replace(' ', '[ _-]')}\b(?:`?(?: is| of|:)? ?[=(]? ?({_NUMBER})\b)?", error
-    )
-    numbers = set(map(plain, re.findall(rf"(?<![\w.]){_NUMBER}\b", error)))
-    if not named or not numbers or not re.fullmatch(_NUMBER, before):
+    words = words_of(name.rpartition(".")[2]).split()
+    is_named = len(words) > 1 and all(word in error.lower() for word in words)
+    if is_named and (named := re.search(rf"(?i)(?<![\w-]){'[ _-]'.join(words)}\b{_VALUE_AFTER_A_NAME}", error)):
+        after = named[1] or named[2]
+        # With no value beside the name, the change shows in that the old number is nowhere in the message.
+        values = [after] if after else re.findall(rf"(?<![\w.]){_NUMBER}\b", error) * before.isdecimal()
+    else:
+        values = _paths_like(before, error) if topic_of(name).name in ("data", "model", "resuming") else []
+        after = next(iter(values), None)
+    if not values or plain(before) in map(plain, values) or is_noise(name, shown):
         return None
-    # With no number beside the name, the change shows in that the old value is nowhere in the message.
-    has_changed = plain(named[1]) != plain(before) if named[1] else plain(before) not in numbers
-    return Difference(Change(kind=kind, name=name, before=before, after=named[1]), "error") if has_changed else None
+    return Difference(Change(kind=kind, name=name, before=before, after=after), "error")
+
+
+def _paths_like(path: str, error: str) -> list[str]:
+    """The quoted paths that differ from this one in a single folder or file name."""
+    parts = path.split("/")
+    others = (each.split("/") for each in re.findall(r"['\"]([^\s'\"]*/[^\s'\"]*)['\"]", error))
+    alike = (each for each in others if len(each) == len(parts) > 2 and sum(map(operator.ne, each, parts)) <= 1)
+    return ["/".join(each) for each in alike]

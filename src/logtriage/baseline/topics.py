@@ -29,7 +29,8 @@ TOPICS = (
     Topic("derived", r"(?<!offload )param(?:eter)?s(?! dtype)|numel|flops|bucket|(?:in|out) features|total steps"
           r"|(?:batches|steps|iter\w*) per|^(?:train|validation|test)$"
           r"|(?<!max )(?:num|number of|total|size of) (?!micro|mini)(?:\w+ )?(?:examples|samples|batches|tokens)$"),
-    Topic("debugging", r"launch blocking|anomaly|profil\w+|deterministic|benchmark|distributed debug", "slowdown"),
+    Topic("debugging", r"launch blocking|anomaly|profil\w+|deterministic|cudnn benchmark|distributed debug",
+          "slowdown"),
     Topic("timeout", "timeout", "collective_timeout rendezvous", "network"),
     Topic("network", r"(?:nccl|gloo|fi|ucx|ib|ofi|hccl) (?!debug)\w+|ifname|libfabric",
           "network collective_timeout rendezvous slowdown", "process_crash"),
@@ -41,8 +42,9 @@ TOPICS = (
           "slowdown", f"{_LOAD} config", 1),
     Topic("batch", r"batch ?size|batch$|batch per|m?bsz?|num generations|samples per prompt|rollouts|rollout n",
           _LOAD, f"host_memory numerics collective_mismatch {_SHAPES}", 1),
-    Topic("length", r"seq(?:uence)? ?len\w*|length|len|(?:max|batched) (?:\w+ )?tokens?|context (?:size|window)|n ctx"
-          r"|max position\w*|resolution|pixels|(?:image|img|block|crop|input) (?:size|scale)|frames",
+    Topic("length", r"seq(?:uence)? ?len\w*|length(?! penalty)|len|(?:max|batched) (?:\w+ )?tokens?"
+          r"|context (?:size|window)|n ctx|max position\w*|resolution|pixels"
+          r"|(?:image|img|block|crop|input) (?:size|scale)|frames",
           _LOAD, f"host_memory data {_SHAPES}", 1),
     Topic("recomputation", r"(?:gradient|grad|activations?) (?:checkpoint\w*|ckpt)|checkpoint activations|recompute"
           r"|remat\w*|with cp|ac",
@@ -64,8 +66,8 @@ TOPICS = (
           f"{_LOAD} checkpoint_mismatch", f"host_memory {_SHAPES}", 1),
     Topic("precision", r"dtype|precision|(?:bf|fp|tf|int|b?float) ?(?:4|8|16|32)|amp|quant\w*|\d ?bits?|half|autocast",
           f"{_LOAD} numerics", f"environment {_SHAPES}", 1),
-    Topic("kernels", r"(?:attn|attention)(?! drop)|flash|fus(?:ed|ion)|compile|kernels?|backend|cuda ?graphs?|eager"
-          r"|impl\w*|liger",
+    Topic("kernels", r"(?:attn|attention)(?! drop)|flash|fus(?:ed|ion)|compile|kernels?(?! size)|backend"
+          r"|cuda ?graphs?|eager|impl\w*|liger",
           _LOAD, "cuda_kernel numerics environment process_crash", -1),
     Topic("adapters", r"q?lora(?! alpha| dropout)|peft|freeze|frozen|(?:finetuning|train) type",
           "gpu_memory checkpoint_mismatch", "slowdown", -1),
