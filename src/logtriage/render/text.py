@@ -93,9 +93,11 @@ def _print_changes(console: Console, changes: Sequence[Change]) -> None:
     shown = changes[:_CHANGES_SHOWN]
     if shown:
         console.print(Text(f"\n  {phrases.CHANGES_HEADING}", "bold"))
-    width = min(max((len(each.name) for each in shown), default=0), console.width // 3)
+    width = min(max((len(each.name) for each in shown), default=0), console.width // 2)
     for each in shown:
-        _print_wrapped(console, phrases.change(each), f"    {shorten(each.name, width):{width}}  ")
+        # The end of a nested name says the most.
+        name = shorten(each.name[::-1], width)[::-1]
+        _print_wrapped(console, phrases.change(each), f"    {name:{width}}  ")
     if hidden := len(changes) - len(shown):
         console.print(Text(f"    … and {hidden} more, in --format json", "dim"))
 
