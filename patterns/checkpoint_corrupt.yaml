@@ -12,9 +12,10 @@ signatures:
       - 'The part that failed is {{member}}.'
       - 'A save, copy or download was interrupted, or the file was read while it was still being written.'
     fixes:
-      - fetch-again
       - summary: If the file came from torch.save, read it with torch.load. torch.jit.load takes only TorchScript
         only_if: ['text~constants\.pkl']
+      - interrupted-save
+      - fetch-again
       - earlier-checkpoint
     references: &fall_back_references
       - pytorch/pytorch:torch/serialization.py
@@ -131,6 +132,8 @@ signatures:
       - 'The file is empty or was only partly written.'
       - 'It raised {{message}}'
     fixes:
+      - wrong-loader
+      - interrupted-save
       - fetch-again
       - summary: If every rank saves to that path, save on rank 0 only, and call barrier() before the others load it
       - earlier-checkpoint
@@ -264,6 +267,8 @@ signatures:
     fixes:
       - cures-by-frames
       - summary: Compare the file's size with that of an earlier checkpoint, and resume from that one if it differs
+      - fetch-again
+      - summary: If the file is whole, load it with the versions of torch and {{failed_in or the code}} that saved it
     references: [pytorch/pytorch:torch/serialization.py]
     matches:
       - |
@@ -310,7 +315,9 @@ signatures:
       - '{{who}} could not read a saved file to its end.'
       - 'It raised {{message}}'
     fixes:
+      - wrong-loader
       - summary: Compare the size of each file with the checkpoint before it, and resume from the newest complete one
+      - fetch-again
     action: investigate
     matches:
       - 'RuntimeError: checkpoint step_4100 looks truncated'

@@ -332,6 +332,8 @@ signatures:
       - 'The entry is {{key}}.'
       - 'The model, the optimizer or the library has changed, or the checkpoint holds only the weights.'
     fixes:
+      - summary: Transformer Engine's layers fuse the norm into the next linear layer, so their keys differ from Megatron's own. Use the same --transformer-impl as the run or conversion that saved it
+        only_if: ['key~layer_norm_(?:weight|bias)$']
       - summary: A parameter that never had a gradient has no optimizer state. Freeze it (requires_grad=False), or allow a partial load
         snippet: dcp.load(state, checkpoint_id=path, planner=DefaultLoadPlanner(allow_partial_load=True))
         only_if: ['key~optim.*\.(step|exp_avg\w*)$']
@@ -682,6 +684,9 @@ signatures:
       - '{{who}} read a saved file that does not have the structure that this code expects.'
       - 'It could not resolve {{key}}.'
     fixes:
+      - summary: The adapter lacks a module that this model saves with it. Load it with the model class, task_type and modules_to_save that it was trained with
+        only_if: ['frames~:set_peft_model_state_dict\Z', text~KeyError]
+      - engine-weights
       - summary: Lightning did not write this file. Build the model, and load the weights with load_state_dict
         only_if: [text~pytorch-lightning_version]
       - summary: This Megatron no longer saves the optimizer in that layout. Upgrade the trainer to a release that asks for dp_reshardable, or downgrade megatron-core

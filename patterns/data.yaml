@@ -36,6 +36,8 @@ signatures:
       - 'The requested array has an inhomogeneous shape|all input arrays must have the same shape'
     hypothesis: *uneven
     fixes:
+      - summary: The predictions are a tuple, or differ in length. In compute_metrics, take predictions[0], and do not stack what is ragged
+        only_if: ['frames~:compute_metrics$']
       - pad-samples
       - other-versions
     references: *pad_references

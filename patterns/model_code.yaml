@@ -90,7 +90,7 @@ signatures:
        inplace update to inference]
     patterns:
       - 'has been modified by an inplace operation(?:: \[(?P<tensor>[\w.]+ \[[\d, ]*\]))?'
-      - 'leaf Variable that requires grad (?:is being|has been) used in an in-place operation|is a view and .{0,80}?modified inplace'
+      - 'leaf Variable that requires grad (?:is being|has been) used in an in-place operation|(?:is a view and|view was created in no_grad mode and) .{0,80}?modified inplace'
       - 'Inference tensors cannot be saved for backward|Inplace update to inference tensor'
     hypothesis:
       - '{{who}} overwrote a tensor that autograd still needed, or is not allowed to change.'
@@ -99,9 +99,9 @@ signatures:
       - summary: Clone what was made under inference_mode, or use torch.no_grad there instead
         only_if: [text~inference tensor]
       - summary: Clone the tensor before writing to it, as in inputs_embeds = inputs_embeds.clone(), or update it under torch.no_grad
-        only_if: [text~leaf Variable|is a view]
+        only_if: [text~leaf Variable|is a view|view was created]
       - summary: The operation is inside {{failed_in}}. Upgrade {{failed_in}}, and meanwhile turn gradient checkpointing off
-        only_if: [failed_in_pypi, text~leaf Variable|is a view]
+        only_if: [failed_in_pypi, text~leaf Variable|is a view|view was created]
       - summary: A weight changed between the forward and the backward pass. With several losses, as in a GAN, call optimizer.step() only after every backward pass that uses those weights, or detach between them
         only_if: ['text~output 0 of (?:T|AsStrided)Backward|Tensor \[\d+, \d+, \d, \d\]\] is at version']
         reference: https://github.com/leftthomas/SRGAN/issues/89
@@ -472,6 +472,12 @@ signatures:
         reference: https://github.com/pytorch/pytorch/issues/5004
       - summary: Cast the targets with .float(), since MSE and BCE take floats. With transformers, num_labels=1 or float labels choose those losses
         only_if: [found=long|int, wanted=float]
+      - summary: Cross-entropy takes class indices as integers. Cast the labels with .long(), or use a loss for float targets
+        only_if: ['text~nll_loss\w*" not implemented for .(?:Float|Int|Double)']
+      - summary: Upgrade torch. Older releases lack this operation in bfloat16 on the GPU
+        only_if: ['text~"(?:triu_tril|upsample)\w*" not implemented for .BFloat16']
+      - summary: ZeRO-3 gathered parameters of different dtypes together. Load the model and its adapter in the dtype of the DeepSpeed file, or upgrade deepspeed
+        only_if: [text~output tensor must have the same type, frames~/deepspeed/]
       - summary: Make the mask boolean, with .bool()
         only_if: [text~mask]
       - summary: Cast class labels and indices with .long(), and targets for MSE or BCE with .float()
@@ -490,7 +496,7 @@ signatures:
         only_if: [text~Half|BFloat16|float16]
         unless: [text~not implemented for|unsupported ScalarType|FlashAttention]
         reference: https://github.com/tloen/alpaca-lora/issues/203
-      - summary: Or cast the model and its inputs to the same dtype, with .to(dtype), including adapters and new heads. The fp16 or bf16 setting must match the dtype that the model is loaded in
+      - summary: Cast the model and its inputs to the same dtype, with .to(dtype), including adapters and new heads. The fp16 or bf16 setting must match the dtype that the model is loaded in
         only_if: [text~Half|BFloat16|float16|same type|gradient with dtype]
         unless: [text~not implemented for|unsupported ScalarType]
       - summary: DeepSpeed casts the weights but not the inputs, so cast floating-point inputs yourself

@@ -95,12 +95,18 @@ signatures:
       - summary: Convert the setting to a number. YAML reads 1e-4 as text, so write 1.0e-4
         only_if: ['text~.float. and .str.|.str. and .(float|int).']
         unless: [text~unsupported operand type.s. for /]
+      - summary: The model returned an output object or a tuple, not a tensor. Take its logits or its first item, or pass return_dict=False where the code unpacks it
+        only_if: ['text~must be Tensor, not (?:str|tuple|\w*Output\w*)']
+        unless: [failed_in]
+      - summary: The layer got a list, a tuple or an array. Unpack the batch, and convert the input to a tensor
+        only_if: ['text~invalid combination of arguments - got \((?:list|tuple|dict|numpy)']
+        unless: [failed_in]
       - summary: A path is None. Set the option or variable that should give it, and check that the folder holds the file that the code looks for
         only_if: ['text~PathLike.*not NoneType']
       - library-fault
       - summary: Find where the None at {{location}} comes from. It is often a setting that was left out, a file that did not load, or a value that another version of a library no longer returns
         only_if: [text~None]
-        unless: [failed_in]
+        unless: [failed_in, 'text~invalid combination of arguments - got .(?!NoneType)']
       - summary: Print the types of the values at {{location or the last frame}}
         unless: [failed_in, text~None]
       - project-versions
@@ -134,6 +140,8 @@ signatures:
         reference: https://github.com/modelscope/ms-swift/issues/2956
       - summary: The base class has a read-only property of that name, often since a newer release. Rename your attribute, or pin the library to the version that the code was written for
         only_if: [text~can.t set attribute|has no setter]
+      - summary: The loss is a plain number, because nothing was added to it or .item() was called too early. Keep it a tensor, also for a batch with no targets
+        only_if: ['text~(?:float|int). object has no attribute .(?:backward|item|detach|mean)\W']
       - summary: Pass an OmegaConf configuration, not a plain dict
         snippet: OmegaConf.create(settings)
         only_if: [text~no attribute ._get_node_flag]
@@ -180,7 +188,11 @@ signatures:
         reference: https://github.com/pykeen/pykeen/issues/828
       - summary: No branch set that variable. Look for an option whose value the code does not handle, or a loop over data that is empty
         only_if: [exception=UnboundLocalError]
+        unless: [failed_in]
         reference: https://github.com/rungjoo/CoMPM/issues/8
+      - summary: '{{failed_in}} has no branch for this case. Check the options that you gave it. If they are valid it is a bug, so upgrade {{failed_in}}, or go back to the version that last worked'
+        only_if: [exception=UnboundLocalError]
+        unless: [failed_in=unsloth|the model's own code]
       - library-fault
       - summary: Import or define that name. If the import stands in a try block, install the package that it failed on
         only_if: [exception=NameError]
@@ -217,6 +229,9 @@ signatures:
       - summary: Print the keys at {{location or the last frame}}. The data, configuration or checkpoint that filled them may name that entry differently, or lack it
         only_if: [text~KeyError]
         unless: [failed_in]
+      - summary: The index is past the end. If it is a label, make the number of classes larger than the largest label, and count from 0
+        only_if: [text~is out of bounds for axis]
+        unless: [failed_in, text~with size 0]
       - summary: Print the index and the length at {{location or the last frame}}, and find what should have filled it
         unless: [failed_in, text~KeyError|list index out of range]
       - project-versions

@@ -34,3 +34,13 @@ unreadable-state:
       snippet: print(torch.load(path, map_location="cpu").keys())
       unless: [framework=jax|tensorflow]
     - project-versions
+
+interrupted-save:
+  fixes:
+    - summary: The save of this checkpoint was probably interrupted. Move it aside, and resume from the checkpoint before this one
+      only_if: ['frames~:\w*(?:resume|load_optimizer|load_rng|load_zero)\w*$']
+
+wrong-loader:
+  fixes:
+    - summary: torch.save wrote this file, so read it with torch.load, not with pickle or NumPy
+      only_if: [text~load persistent id instruction]

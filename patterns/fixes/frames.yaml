@@ -11,6 +11,8 @@ cures-by-frames:
       only_if: [text~BytesIO, frames~extra_state|/dist_checkpointing/]
       reference: https://github.com/radixark/Megatron-LM/pull/53
     - synchronous-save
+    - summary: This only collects the errors of the ranks. Read the first traceback inside it, which names the key, the file or the object at fault
+      only_if: [exception=CheckpointException]
     - summary: The tracker was given a value that it cannot record. Log plain numbers, with .item()
       only_if: ['frames~/tensorboardX?/\S*:(?:make_np|scalar|hparams)\Z']
     - summary: It failed in the experiment tracker, not in training. Upgrade that package, or run without it

@@ -25,12 +25,18 @@ sample-cures:
     - summary: The dataset tries another sample whenever one fails, and all of them fail. Read the first error above, and check the label file's format, its paths and any limit on length
       only_if: [text~RecursionError, 'frames~:__getitem__\n.*:__getitem__$']
       reference: https://github.com/PaddlePaddle/PaddleOCR/issues/14995
+    - summary: A list or an array is empty. Check that the data path finds files, and look for a sample with no labels or objects
+      only_if: ['text~arg(?:ument)? is (?:an )?empty|zero-size array to reduction|values to unpack \(expected \d+, got 0\)']
 
 bad-sample:
   fixes:
     - cures-by-stack
     - blend-ran-out
     - own-suggestion
+    - summary: A file that the dataset lists is not there. Check the data root, that relative paths fit the working directory, and that the download is complete on every node
+      only_if: [text~No such file|FileNotFoundError|not open file|does not exist]
+    - summary: An image is probably corrupt. Open every image once before training, and remove or download again those that fail
+      only_if: ['frames~/PIL/(?:\w+Plugin|ImageFile)\.py:\w+\Z']
     - summary: Make the columns and tags in dataset_info.json match the data
       only_if: [text~KeyError]
       frameworks: [llamafactory]
@@ -47,6 +53,7 @@ bad-sample:
       only_if: [text~KeyError, 'frames~/transformers/trainer\.py']
     - summary: An iterable dataset has no length, so set max_steps, and use no sampler or shuffle
       only_if: [text~has no len]
+      unless: ['text~NoneType|.(?:int|float). has no len']
     - summary: A call does not fit the installed libraries. Upgrade {{failed_in or the package in the last frame}}, or install the versions that the project pins
       only_if: ['text~unexpected keyword|positional argument|module \S+ has no attribute']
     - summary: A list is empty or too short. Check that the data path finds every file, that no line of an annotation file is blank or lacks a field, and that the class names match

@@ -67,7 +67,7 @@ shape-cures:
       only_if: ['text~tensor b \((77|512|514|1024|2048|4096)\).*dimension 1|existing size \((512|514)\)', packages=transformers]
     - patched-library
     - summary: Switch the KV cache off in training (use_cache=False), and give the attention mask the same length as the input
-      only_if: ['text~Attention mask should be|dimension [23]\b', packages=transformers]
+      only_if: ['text~Attention mask should be|dimension [23]\b', failed_in=transformers]
       unless: [frames~rotary]
     - summary: Set the linear layer's in_features to the size that reaches it, which for a flattened image depends on the input size. If that is right, the input is transposed or has other features than the configuration says
       only_if: ['text~cannot be multiplied|size mismatch, m1']
@@ -87,6 +87,13 @@ shape-cures:
     - summary: The position table and the sequence differ in length. Use the input size or length that the model was built for, or extend the table
       only_if: ['frames~rotary|rope|pos\w*_?emb', text~must match]
       unless: [packages=transformers]
+    - summary: No parameter has a gradient. Call backward before clipping, and check that some parameters are trainable
+      only_if: [text~non-empty, 'frames~clip_grad']
+    - summary: An index is past the end. If it is a label or a token id, make the number of classes or the vocabulary large enough, and mask -100 before gather
+      only_if: ['text~index -?\d+ is out of bounds for dimension']
+      unless: [text~with size 0]
+    - summary: Resize the input to the expected shape, or build the model for the shape that was found
+      only_if: [text~is incompatible with the layer]
     - summary: A tensor is empty, as with an image that has no objects or a filter that kept nothing. Handle that case, or drop such samples
       only_if: ['text~numel\(\) == 0|non-empty|with size 0\b|tensor [ab] \(0\)']
     - summary: The shapes went wrong in the attention of {{failed_in}}, which changes often. Install the version that the project was written for, and check the shapes of the mask and position_ids

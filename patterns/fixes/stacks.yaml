@@ -229,6 +229,13 @@ torch-cures:
     - summary: This is a check inside PyTorch itself, so upgrade torch. Meanwhile look for an empty or very large tensor at that call
       only_if: [text~INTERNAL ASSERT FAILED]
       unless: [text~cuda|nvml]
+    - summary: Give cross-entropy class indices as integers, with no channel dimension, and put the classes in the second dimension of the logits
+      snippet: F.cross_entropy(logits.flatten(0, -2), labels.flatten().long())  # if the classes come last
+      only_if: [text~only batches of spatial targets|Expected target size|target with class probabilities]
+    - summary: The hidden state was made for another batch size. Create it from the size of each batch, or drop the short last one, and check batch_first
+      only_if: ['text~Expected hidden\S* size']
+    - summary: Change requires_grad only on parameters. For a computed tensor, use detach()
+      only_if: [text~only change requires_grad flags of leaf]
 
 attention-cures:
   fixes:
@@ -427,6 +434,8 @@ keras-cures:
       only_if: [text~only be called for the variables it was originally built]
     - summary: Create the variables, layers and optimizer once, outside the tf.function
       only_if: ['text~only supports singleton tf\.Variables']
+    - summary: Use sparse_categorical_crossentropy for integer labels, or one-hot labels for categorical_crossentropy
+      only_if: [text~.target. and .output. must have the same, frames~categorical_crossentropy]
 
 cures-by-stack:
   fixes:

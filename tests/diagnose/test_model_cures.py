@@ -17,6 +17,7 @@ EXPANDED = (
 SIZE_A = "RuntimeError: The size of tensor a (21) must match the size of tensor b (7) at non-singleton dimension 2"
 IN_PLACE = "RuntimeError: a variable has been modified by an inplace operation: [torch.cuda.FloatTensor"
 NO_GRAD = "RuntimeError: element 0 of tensors does not require grad and does not have a grad_fn"
+NO_ZIP = "RuntimeError: PytorchStreamReader failed reading zip archive: failed finding central directory"
 
 # The error, its frames, words of the first fix, and words that no fix may have.
 CASES = [
@@ -150,6 +151,40 @@ CASES = [
     ("AttributeError: property 'device' of 'Tide' object has no setter", "", "read-only", "tokenizer"),
     ("ValueError: too many values to unpack (expected 4)", "gym/wrappers/tide.py:step", "five values", "blank line"),
     (f'{LOADING}Unexpected key(s) in state_dict: "mask_token".', "", "fine-tuning", "LoRA"),
+    ("FileNotFoundError: [Errno 2] No such file or directory: 'reef/7.jpg'", FETCH, "data root", "upgrade"),
+    ("UnboundLocalError: local variable 'depth' referenced before assignment", MODEL, "upgrade transformers", "import"),
+    (NO_ZIP, "transformers/trainer.py:_load_optimizer_and_scheduler", "interrupted", "torch.jit"),
+    (NO_ZIP, PRETRAINED, "download it again", "was probably interrupted"),
+    ("_pickle.UnpicklingError: A load persistent id instruction was encountered", "", "torch.load", "upgrade"),
+    (
+        "TypeError: conv1d() received an invalid combination of arguments - got (list, Parameter, NoneType)",
+        "",
+        "Unpack",
+        "the None",
+    ),
+    ("TypeError: dropout(): argument 'input' (position 1) must be Tensor, not str", "", "return_dict=False", "upgrade"),
+    ("AttributeError: 'int' object has no attribute 'backward'", "", "plain number", "upgrade"),
+    ("RuntimeError: Expected target size [6, 90], got [6, 12]", "", "class indices", "upgrade"),
+    (
+        "RuntimeError: stack expects a non-empty TensorList",
+        "torch/nn/utils/clip_grad.py:clip_grad_norm_",
+        "No parameter",
+        "upgrade",
+    ),
+    ("ValueError: max() arg is an empty sequence", "", "is empty", "upgrade"),
+    ("TypeError: object of type 'NoneType' has no len()", FETCH, "None", "max_steps"),
+    (
+        "KeyError: 'base_model.model.score.weight'",
+        "peft/utils/save_and_load.py:set_peft_model_state_dict",
+        "task_type",
+        "Lightning",
+    ),
+    (
+        "KeyError: 'mlp.linear_fc1.layer_norm_weight from model not in state dict'",
+        "",
+        "--transformer-impl",
+        "tokenizer",
+    ),
 ]
 
 

@@ -84,3 +84,21 @@ def test_a_named_key_is_looked_for_in_the_input_first():
     incident = failure(raised("KeyError: 'depth'", *TRAINER, "peft/tide.py:wind"))
     assert "did not find that key" in advice(incident, 1)
     assert "Upgrade peft" in advice(incident, 2)
+
+
+def test_a_workers_error_is_placed_by_the_workers_frames():
+    in_main = raised(
+        "IndexError: Caught IndexError in DataLoader worker process 0.",
+        "accelerate/data_loader.py:__iter__",
+        "torch/_utils.py:reraise",
+    )
+    in_worker = raised("IndexError: tide", "torch/utils/data/_utils/fetch.py:fetch", "/srv/tide/reef.py:__getitem__")
+    assert "own code, in __getitem__()" in failure(f"{in_main}Original {in_worker}").hypothesis
+    assert "It failed in" not in failure(in_main).hypothesis
+
+
+@pytest.mark.parametrize(("statement", "is_check"), [("raise ValueError(zeta)", True), ("depth = zeta(tides)", False)])
+def test_a_value_error_is_a_check_only_where_the_code_raises_it(statement, is_check):
+    incident = failure(raised(f"    {statement}\nValueError: zeta"))
+    assert ("The check at" in advice(incident)) == is_check
+    assert is_check or "A check" not in incident.title

@@ -11,9 +11,10 @@ NAMES = {"exception", "deliberate", "origin", "own_code", "failed_in", "failed_i
 
 # An error in one of these is nearly always about the arguments, so it counts as its caller's.
 _GENERAL_PURPOSE = {
-    "dill", "einops", "h5py", "jax", "jaxlib", "jinja2", "keras", "matplotlib", "multiprocess", "numpy", "omegaconf",
-    "opencv-python-headless", "packaging", "paddlepaddle-gpu", "pandas", "pillow", "pyarrow", "pydantic", "pyyaml",
-    "scikit-learn", "scipy", "tensorflow", "torch", "torch-npu", "torchvision", "tqdm", "typing-extensions",
+    "aiohttp", "dill", "einops", "h5py", "httpcore", "httpx", "jax", "jaxlib", "jinja2", "keras", "matplotlib",
+    "multiprocess", "numpy", "omegaconf", "opencv-python-headless", "packaging", "paddlepaddle-gpu", "pandas",
+    "pillow", "pyarrow", "pydantic", "pyyaml", "requests", "scikit-learn", "scipy", "tensorflow", "torch",
+    "torch-npu", "torchvision", "tqdm", "typing-extensions", "urllib3",
 }  # fmt: skip
 # These start the program or a task, and have no say in what it calls.
 _LAUNCHERS = {
@@ -41,14 +42,30 @@ _FUNCTION = re.compile(r"[\w.]{1,80}")
 
 def origin_facts(finding: Finding) -> dict[str, str]:
     exception = _EXCEPTION.search(finding.message)
-    frames = [frame for frame in finding.frames if calling_frame([frame])]
-    is_check = frames and package_of_path(frames[-1].path) not in _GENERAL_PURPOSE
+    frames = [frame for frame in _original_frames(finding) if calling_frame([frame])]
     known = {
         "exception": exception[1] if exception else None,
-        "deliberate": "1" if is_check and not _ACCIDENT.search(finding.message) else None,
+        "deliberate": "1" if frames and _is_check(frames[-1], finding.message) else None,
         **_whose_code(frames),
     }
     return {name: value for name, value in known.items() if value}
+
+
+def _is_check(frame: Frame, message: str) -> bool:
+    if package_of_path(frame.path) in _GENERAL_PURPOSE or _ACCIDENT.search(message):
+        return False
+    # A ValueError on any other statement came from a built-in, such as max() or int().
+    return not (frame.code and "ValueError" in message) or frame.code.text.lstrip().startswith(
+        ("raise ", '"', 'f"', ")")
+    )
+
+
+def _original_frames(finding: Finding) -> Sequence[Frame]:
+    """PyTorch raises a worker's error again in the main process, whose frames say nothing about it."""
+    if not (finding.frames and finding.frames[-1].function == "reraise"):
+        return finding.frames
+    in_worker = finding.chain[-1].frames if finding.chain else []
+    return [] if in_worker is finding.frames else in_worker
 
 
 def _whose_code(frames: Sequence[Frame]) -> dict[str, str | None]:

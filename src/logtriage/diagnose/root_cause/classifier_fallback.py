@@ -90,7 +90,9 @@ def failed_check(_facts: FailureContext, draft: IncidentDraft | None) -> Inciden
     if finding.frames and not (frame := finding.frames[-1]).is_library:
         is_raised_there = frame.code is not None and frame.code.text.lstrip().startswith("raise ")
         if is_raised_there or finding.message.startswith(("AssertionError", "ValueError")):
-            return replace(draft, category="model_code", title="A check in the training code failed", confidence=0.4)
+            is_check = is_raised_there or not frame.code or finding.message.startswith("AssertionError")
+            title = "A check in the training code failed" if is_check else "The training code failed"
+            return replace(draft, category="model_code", title=title, confidence=0.4)
     return Skip("it is not a check in the user's code")
 
 
