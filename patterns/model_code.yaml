@@ -103,7 +103,7 @@ signatures:
       - summary: The operation is inside {{failed_in}}. Upgrade {{failed_in}}, and meanwhile turn gradient checkpointing off
         only_if: [failed_in_pypi, text~leaf Variable|is a view|view was created]
       - summary: A weight changed between the forward and the backward pass. With several losses, as in a GAN, call optimizer.step() only after every backward pass that uses those weights, or detach between them
-        only_if: ['text~output 0 of (?:T|AsStrided)Backward|Tensor \[\d+, \d+, \d, \d\]\] is at version']
+        only_if: ['text~output 0 of (?:T|AsStrided)(?:Backward\d?)?,|Tensor \[\d+, \d+, \d, \d\]\] is at version']
         reference: https://github.com/leftthomas/SRGAN/issues/89
       - summary: A one-dimensional tensor changed, probably a BatchNorm buffer that DDP broadcasts on each forward pass. Run forward once for each backward pass, or stop the broadcast
         snippet: DistributedDataParallel(model, broadcast_buffers=False)
@@ -121,7 +121,7 @@ signatures:
         only_if: [text~by an inplace operation, torch>=2.14]
       - summary: With several losses, as in a GAN, call optimizer.step() only after every backward pass that uses those weights, or detach between them
         only_if: [text~by an inplace operation]
-        unless: ['text~output 0 of (?:T|AsStrided)Backward|Tensor \[\d+, \d+, \d, \d\]\] is at version']
+        unless: ['text~output 0 of (?:T|AsStrided)(?:Backward\d?)?,|Tensor \[\d+, \d+, \d, \d\]\] is at version']
       - other-versions
     references: [pytorch/pytorch:torch/autograd/anomaly_mode.py, pytorch/pytorch:torch/nn/parallel/distributed.py]
     matches:

@@ -104,7 +104,7 @@ signatures:
       - summary: A path is None. Set the option or variable that should give it, and check that the folder holds the file that the code looks for
         only_if: ['text~PathLike.*not NoneType']
       - library-fault
-      - summary: Find where the None at {{location}} comes from. It is often a setting that was left out, a file that did not load, or a value that another version of a library no longer returns
+      - summary: Find where the None at {{location}} comes from. It is often a setting that was left out, a function that returns nothing, or a value that another version of a library no longer returns
         only_if: [text~None]
         unless: [failed_in, 'text~invalid combination of arguments - got .(?!NoneType)']
       - summary: Print the types of the values at {{location or the last frame}}

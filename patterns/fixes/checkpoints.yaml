@@ -18,6 +18,9 @@ checkpoint-cures:
       reference: https://github.com/AI-Hypercomputer/maxtext/pull/3082
     - summary: The safetensors file has no format in its metadata. Upgrade transformers, or save it again with metadata={"format":"pt"}
       only_if: ['frames~/transformers/modeling_utils\.py:load_state_dict\Z', 'text~NoneType. object has no attribute .get\b|not contain the valid metadata']
+    - summary: The saved position in the data does not fit this loader. Resume with the same num_workers and number of ranks, or skip the loader's state. If nothing changed, upgrade torchdata
+      only_if: ['frames~/stateful_dataloader\.py:\w+\Z', text~State doesn.t contain key|AssertionError. .\d]
+      reference: https://github.com/meta-pytorch/data/pull/1251
 
 unreadable-state:
   fixes:

@@ -53,7 +53,7 @@ shape-cures:
     - summary: Use a larger input size, or pad short samples. The layers shrink it to nothing
       only_if: [text~Output size is too small|Kernel size can]
     - summary: The output and the target differ in size. Set the model's number of classes (num_classes) to the dataset's, and give both the same height and width
-      only_if: ['frames~(?:loss|criterion)\w*(?:\.py:\w+)?\Z', text~must match the size of tensor b]
+      only_if: ['frames~(?:loss|criterion)\w*(?:\.py:\w+)?(?:\n\S+:broadcast_tensors)?\Z', text~must match the size of tensor b]
       unless: [packages=transformers|trl|verl|openrlhf, 'text~tensor [ab] \(0\)']
       reference: https://github.com/Deci-AI/super-gradients/issues/1302
     - summary: Use an input size that is divisible by the network's total stride, such as a multiple of 32, or pad to one
@@ -63,8 +63,16 @@ shape-cures:
     - summary: If only one size is off by one or two, use an image size that is a multiple of 32
       only_if: ['text~Sizes of tensors must match except in dimension 1\. Expected']
       unless: [packages=transformers, 'frames~rotary|rope|att(?:entio)?n|loss']
+    - summary: The positions and the tokens differ in length. With packing or sequence parallelism, turn that off, or upgrade {{called_by or the trainer}}. Otherwise install the transformers that the project was written for
+      only_if: [failed_in=transformers, 'frames~rotary\w*\Z', text~must match]
+      reference: https://github.com/hiyouga/LlamaFactory/pull/10737
+    - summary: It failed in the code for packing or sequence parallelism, which often breaks on very short samples. Drop those, turn that option off, or upgrade {{failed_in or the trainer}}
+      only_if: ['frames~(?:\b|_)(?:pack(?:ed|ing)?(?![a-z])|ulysses|sequence_parallel|context_parallel)\w*(?:/\w+)?(?:\.py:\w+)?\Z']
+      unless: [failed_in=megatron-core, frames~/rnn\.py]
+      reference: https://github.com/verl-project/verl/pull/4656
     - summary: Truncate inputs to the model's maximum length (truncation=True, max_length)
       only_if: ['text~tensor b \((77|512|514|1024|2048|4096)\).*dimension 1|existing size \((512|514)\)', packages=transformers]
+      unless: [frames~rotary]
     - patched-library
     - summary: Switch the KV cache off in training (use_cache=False), and give the attention mask the same length as the input
       only_if: ['text~Attention mask should be|dimension [23]\b', failed_in=transformers]
