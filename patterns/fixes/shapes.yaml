@@ -58,11 +58,11 @@ shape-cures:
       reference: https://github.com/Deci-AI/super-gradients/issues/1302
     - summary: Use an input size that is divisible by the network's total stride, such as a multiple of 32, or pad to one
       only_if: ['text~(tensor [ab]|Sizes of tensors).*dimension [234]\b']
-      unless: [packages=transformers, 'frames~rotary|rope|att(?:entio)?n|loss']
+      unless: [packages=transformers|peft, library=trl|verl|openrlhf|megatron-core|torchtitan|torchtune|vllm|sglang, 'frames~rotary|rope|att(?:entio)?n|loss|packed']
       reference: https://github.com/ultralytics/yolov3/issues/890
     - summary: If only one size is off by one or two, use an image size that is a multiple of 32
       only_if: ['text~Sizes of tensors must match except in dimension 1\. Expected']
-      unless: [packages=transformers, 'frames~rotary|rope|att(?:entio)?n|loss']
+      unless: [packages=transformers|peft, library=trl|verl|openrlhf|megatron-core|torchtitan|torchtune|vllm|sglang, 'frames~rotary|rope|att(?:entio)?n|loss|packed']
     - summary: The positions and the tokens differ in length. With packing or sequence parallelism, turn that off, or upgrade {{called_by or the trainer}}. Otherwise install the transformers that the project was written for
       only_if: [failed_in=transformers, 'frames~rotary\w*\Z', text~must match]
       reference: https://github.com/hiyouga/LlamaFactory/pull/10737

@@ -192,7 +192,12 @@ CASES = [
     ),
     (f"{IN_PLACE} [9, 4]], which is output 0 of AsStrided, is at version 2", "", "optimizer.step()", "broadcast"),
     (SIZE_A, "torch/nn/functional.py:mse_loss torch/functional.py:broadcast_tensors", "num_classes", "multiple of 32"),
-    (SIZE_A, "transformers/models/tide/modeling_tide.py:eager_attention_forward", "Install the version", "num_classes"),
+    (
+        SIZE_A.replace("n 2", "n 0"),
+        "transformers/models/tide/modeling_tide.py:eager_attention_forward",
+        "Install the version",
+        "num_classes",
+    ),
     (SIZE_A, "verl/models/tide.py:split_packed_seqs", "packing", "num_classes"),
     (SIZE_A, "peft/tide.py:forward", "one batch", "packing"),
     (
