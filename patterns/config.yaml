@@ -29,11 +29,27 @@ signatures:
         only_if: [argument~^--local.rank]
         reference: https://github.com/megvii-research/NAFNet/issues/134
       - summary: Write eval_strategy. transformers 4.51 removed evaluation_strategy
-        only_if: [argument~evaluation_strategy]
-      - summary: Compare the command with the program's --help, and remove or rename the argument. If it is from newer documentation, upgrade the program
+        only_if: [text~\Wevaluation_strategy]
+        unless: [text~do_train|output_dir]
+      - summary: Upgrade transformers, or write evaluation_strategy. eval_strategy needs 4.41
+        only_if: ['argument~^(--)?eval_strategy']
+      - summary: transformers 5 removed that argument. Take it out, or pin the transformers that the project was written for
+        snippet: pip install "transformers<5"
+        only_if: ['argument~^(--)?(overwrite_output_dir|save_safetensors|group_by_length|warmup_ratio|logging_dir)$', text~HfArgumentParser]
+      - summary: These are settings for training, and the command was another, such as export, chat or eval. Run llamafactory-cli train, or take them out
+        only_if: ['text~keys are not used.*(do_train|do_predict|learning_rate|per_device_)']
+        frameworks: [llamafactory]
+        reference: https://github.com/hiyouga/LlamaFactory/issues/5633
+      - summary: An empty argument was passed. Remove the space after a backslash that ends a line, or the quotes around an unset variable
+        only_if: ['text~HfArgumentParser: \[. *.[\],]']
+      - summary: The notebook's own arguments were parsed. Give the parser a list, as in parse_args([])
+        only_if: ['text~kernel-\S+\.json']
+      - summary: Remove or rename the argument, to match the program's --help. If the script came with the project, use it with the same release of the code
+        unless: [argument~^--local.rank]
+      - summary: If the argument is from newer documentation, upgrade the program, and check that Python does not run an older installed copy
         unless: [argument~^--local.rank]
       - summary: Put the launcher's own options before the script's name, and check for a space after a backslash that ends a line
-        unless: [argument~^--local.rank]
+        unless: [argument~^--local.rank, text~keys are not used]
     references: [pytorch/pytorch:torch/distributed/launch.py, huggingface/transformers:src/transformers/hf_argparser.py]
     matches:
       - 'train_tide.py: error: unrecognized arguments: --warmup-epochs=3'
@@ -94,13 +110,12 @@ signatures:
       [could not override, could not append to config, could not delete from config, primary config,
        MissingConfigException, ConfigCompositionException, OverrideParseException, LexerNoViableAlt,
        error parsing override, 'expecting <EOF>', missing EQUAL, no viable alternative, "': could not find '",
-       "': could not load '", you must specify, error merging override, ambiguous value for argument,
-       error locating target]
+       "': could not load '", you must specify, error merging override, ambiguous value for argument]
     patterns:
       - 'Could not (?:override|append to config\. An item is already at|delete from config\.) ''(?P<key>[^'']+)'''
       - 'Cannot find primary config|Primary config (?:directory|module) .{0,200}?not found|\b(?:MissingConfig|ConfigComposition|OverrideParse|LexerNoViableAlt)Exception'
       - 'Error (?:parsing|merging) override|(?:mismatched|extraneous) input .{1,80}? expecting <EOF>|missing EQUAL at|no viable alternative at input|Ambiguous value for argument'
-      - 'In ''[^'']+'': Could not (?:find|load) ''(?P<key>[^'']+)''|You must specify ''(?P<key>[^'']+)'', e\.g|Error locating target \W(?P<key>[\w.]+)'
+      - 'In ''[^'']+'': Could not (?:find|load) ''(?P<key>[^'']+)''|You must specify ''(?P<key>[^'']+)'', e\.g'
     hypothesis:
       - '{{who}} could not build its configuration from the files and overrides given.'
       - 'The entry at fault is {{key}}.'
@@ -112,8 +127,6 @@ signatures:
         only_if: [text~Could not append]
       - summary: Quote values that contain brackets, commas, spaces or "=", for the shell and for Hydra, and leave no space after a backslash
         only_if: [text~parsing override|EOF|EQUAL|viable|Lexer|Ambiguous]
-      - summary: Import that target by hand, or set HYDRA_FULL_ERROR=1, to see the real error
-        only_if: [text~locating target]
       - summary: Check --config-path and --config-name. A relative path starts at the script's folder
         only_if: [text~Primary config|Could not (find|load)|MissingConfig]
       - summary: Print the configuration without your overrides, and check the key's spelling and nesting
@@ -148,6 +161,9 @@ signatures:
       - 'Its full name is {{full_key}}.'
       - 'The file may have been written for another version of the code.'
     fixes:
+      - summary: The model was saved by another release of {{raised_in or the library}} than the one that loads it. Upgrade it, or use the release that saved the model
+        only_if: ['frames~:(restore_from|load_from_checkpoint|from_pretrained|load_model_ensemble\w*)$']
+        reference: https://github.com/NVIDIA-NeMo/Speech/issues/16046
       - summary: To pass a key that the configuration lacks, write +key=value. If the code reads it, add it to the file
         only_if: [text~is not in struct]
       - summary: If you changed nothing, upgrade {{library}}, and use the configuration files of the same release
@@ -186,6 +202,8 @@ signatures:
         only_if: [text~derived max_model_len]
       - summary: Replace "auto" by numbers. Only the Hugging Face Trainer and Accelerate fill it in
         only_if: [text~input_value=.auto.|not a valid integer]
+      - summary: The arguments of Albumentations' transforms have changed. Write size=(height, width), or pin albumentations to the version that the project names
+        only_if: [schema=InitSchema]
       - summary: Correct the fields listed. One that is "not permitted" is misspelt or belongs to another version
     references: [deepspeedai/DeepSpeed:deepspeed/runtime/config_utils.py]
     matches:
@@ -295,6 +313,8 @@ signatures:
     fixes:
       - summary: FP8 needs sizes that divide by 16. Pad each batch's tokens, and the vocabulary, to a multiple of 16
         only_if: [text~FP8 execution]
+      - summary: Lower actor_rollout_ref.rollout.tensor_model_parallel_size to a divisor of the number of GPUs
+        only_if: [text~infer_tp|infer_world_size]
       - summary: Choose a tensor_parallel_size that divides the number of attention heads and key-value heads, and use pipeline or data parallelism for the other GPUs
         only_if: [text~heads|query.groups]
       - summary: Pad the batch, or choose batch sizes, so that they divide by the number of workers
@@ -467,10 +487,15 @@ signatures:
     fixes:
       - summary: That folder has no adapter_config.json. Give the checkpoint folder that has one, or load a full model without PeftModel
         only_if: ['text~Can.t find .adapter_config\.json']
+      - summary: Its config.json is missing, or has no model_type that this transformers knows. Give the folder that holds config.json, or upgrade transformers
+        only_if: [text~Unrecognized model in]
       - summary: Name the configuration or split, from those that the message lists
         only_if: [text~Config name|BuilderConfig|(Unknown|Bad) split]
       - summary: The run has no checkpoint yet, so drop resume_from_checkpoint
         only_if: [text~No valid checkpoint found]
+      - summary: If the name is a model on the hub, this machine could not download it. Check its spelling and the connection (HF_ENDPOINT, HTTPS_PROXY), set HF_TOKEN if it is private, or download it and give the folder
+        only_if: ['name~^(?!(?:output|save|check|ckpt|model|pretrain|weight|run|exp|result|log|data|work)\w*/)[a-z][\w.-]*(?:/[\w.-]+)?$', text~Can.t load|is not a local folder]
+        reference: https://github.com/huggingface/transformers/issues/12941
       - summary: If the folder holds only an adapter, load it with PeftModel on the base model, or merge it first. If it holds ZeRO or FSDP shards, convert them first
         only_if: [text~no file named|file named|Unrecognized model|any model weights]
       - summary: Copy the tokenizer or processor files from the base model into that folder
@@ -479,6 +504,7 @@ signatures:
         unless: [text~Config name|BuilderConfig|(Unknown|Bad) split]
         reference: https://github.com/X-jun-0130/LLM-Pretrain-FineTune/issues/4
       - summary: For a name on the hub, check its spelling, and set HF_TOKEN if it is private
+        unless: ['name~^[/.~]', text~Config name|BuilderConfig|(Unknown|Bad) split|No valid checkpoint]
     references:
       - huggingface/transformers:src/transformers/utils/hub.py
       - huggingface/huggingface_hub:src/huggingface_hub/utils/_validators.py
@@ -553,8 +579,15 @@ signatures:
       - 'is not supported for `[48]-bit`'
       - 'Error.{0,200}?is greater than the derived max_model_len'
     hypothesis:
-      - '{{who}} asked for an option that this model does not support: its class, adapter targets, quantization, wrapping or length.'
+      - '{{who}} asked for something that this model, or the installed library, does not support.'
+      - 'It raised {{message}}'
     fixes:
+      - summary: This peft does not know that kind of quantized layer. Upgrade peft, together with transformers, optimum and the quantization package
+        snippet: pip install -U peft transformers optimum
+        only_if: ['text~Target module \w*(Quant|WQ|4bit|8bit)\w*\(']
+        reference: https://github.com/huggingface/transformers/issues/27380
+      - summary: The module is not a plain linear layer. Name the layers inside it in target_modules, and do not add an adapter twice
+        only_if: ['text~is not supported\. Currently']
       - summary: Name layers that this model has in lora_target, or all of them
         snippet: 'lora_target: all'
         only_if: ['text~target.modules?']
@@ -563,8 +596,6 @@ signatures:
       - summary: Give target_modules a list of strings, with names of linear layers that model.named_modules() shows, or let peft find them
         snippet: LoraConfig(target_modules="all-linear")
         only_if: ['text~target.modules?']
-      - summary: The module is not a plain linear layer. Name the layers inside it, and do not add an adapter twice
-        only_if: ['text~is not supported\. Currently']
       - summary: Attach a LoRA adapter before training, or load the model without quantization
         snippet: model = get_peft_model(model, LoraConfig(...))
         only_if: [text~purely quantized]

@@ -97,13 +97,18 @@ signatures:
         only_if: [text~tmp-checkpoint-]
       - summary: 'It is a program, not a file: install {{path}}, and put it on the workers'' PATH'
         only_if: ['frames~subprocess\.py:_execute_child']
+      - summary: Create the folder before the run writes there, on every node
+        snippet: os.makedirs(folder, exist_ok=True)
+        only_if: ['frames~:_?(save|dump|write|savefig|mkdir|to_csv)\w*$']
       - summary: Check the path from the node and the container that failed. Use an absolute path, since a relative one starts at the working directory
         snippet: ls -ld {{path}}
       - summary: Check the path from the node and the container that failed, and use an absolute path
         unless: [path]
-      - summary: If the run writes there, create the folder first, with os.makedirs(..., exist_ok=True)
       - summary: If a download or an earlier stage makes it, run that first, and make the script stop when a stage fails
         snippet: set -euo pipefail
+        unless: ['frames~subprocess\.py:_execute_child']
+      - summary: If the run writes there, create the folder first, with os.makedirs(..., exist_ok=True)
+        unless: ['frames~subprocess\.py:_execute_child|:_?(load|read)\w*$']
     matches:
       - "FileNotFoundError: [Errno 2] No such file or directory: '/data/tide/train.jsonl'"
       - 'AssertionError: data path /data/tide does not exist'
@@ -155,10 +160,13 @@ signatures:
       - '(?i)\b(?:cuda|gpus?|[nhr]ccl|devices?|memory|install\w*|version|compiled?d|shapes?|tensors|dtype|timed? ?out|connect\w*|input_ids|\w*_embeds|sample|nan|autograd|backward|grad|kernel)\b|config\.json|failed to run|Command .|exit (?:code|status)'
     fatal: raised
     hypothesis:
-      - '{{who}} stopped on a check that mentions its settings.'
+      - '{{who}} stopped on an error that mentions a setting.'
       - 'It raised {{message}}'
     fixes:
       - cures-by-frames
+      - summary: The code reads an option that its parser or configuration does not define. Declare it with a default, or use the script, the configuration and {{library or the code}} of one release
+        only_if: [text~AttributeError]
+        reference: https://github.com/OpenRLHF/OpenRLHF/issues/846
       - summary: Find the setting that the message names in the launch command or the config, and compare it with a run that worked
       - patched-model
     action: investigate

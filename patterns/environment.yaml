@@ -31,11 +31,11 @@ signatures:
     title: A compiled library was built against another version
     triggers:
       [undefined symbol, symbol not found, not defined in file, DLL load failed, 'torchvision::nms does not exist',
-       'custom C++ ops', WinError 12]
+       'custom C++ ops', WinError 12, WinError 1114]
     patterns:
       - '(?:(?<![\w./+-])(?P<binary>[\w./+-]{0,250}?(?P<library>[\w.+-]{1,120})): )?undefined symbol: (?P<symbol>\w+)'
       - 'Symbol not found: (?P<symbol>\w+)|symbol \S+,? version \S+ not defined in file'
-      - 'DLL load failed|\[WinError 12[67]\]|operator torchvision::nms does not exist|Couldn.t load custom C\+\+ ops'
+      - 'DLL load failed|\[WinError (?:12[67]|1114)\]|operator torchvision::nms does not exist|Couldn.t load custom C\+\+ ops'
     unless: &handled
       - '(?i:\bwarn(?:ing)?\b|\bskip(?:ping|ped)?\b|\bignor(?:e|ing|ed)\b|fall(?:ing|s)? ?back|\bdisabl(?:ed|ing)\b|\boptional\b|\bwill not be\b|\bwon.t be\b)|Warning\b|\b(?:INFO|DEBUG)\b|(?:^|\s|\[)[WI](?:\d{3,4})? '
     hypothesis:
@@ -44,18 +44,31 @@ signatures:
       - 'It belongs to {{provider_pypi}}.'
       - 'Either it was built for another PyTorch or C++ ABI, or the loader found another CUDA, cuDNN or NCCL than it was built with.'
     fixes:
+      - summary: An older NCCL than torch needs was loaded. Reinstall torch's own nvidia-nccl package, and take any other NCCL out of LD_LIBRARY_PATH and LD_PRELOAD
+        snippet: pip check; pip list | grep nvidia-nccl
+        only_if: ['text~undefined symbol: nccl']
+        reference: https://github.com/PaddlePaddle/Paddle/issues/74792
       - summary: Take the system's CUDA, cuDNN and NCCL out of LD_LIBRARY_PATH, so that the libraries that came with PyTorch are used
         snippet: unset LD_LIBRARY_PATH
         only_if: ['text~(libcu|libnv|libtorch|libc10)\S*: undefined symbol|not defined in file']
-        unless: [text~iJIT_]
+        unless: [text~iJIT_|libtorchaudio|libtorchtext|libtorchcodec|libtorch_npu|undefined symbol. nccl]
         reference: https://github.com/andimarafioti/florence2-finetuning/issues/2
+      - summary: Install the torch_npu that is listed for this torch and this CANN, and load that CANN's set_env.sh
+        only_if: [text~_npu|/Ascend/]
+      - summary: Upgrade bitsandbytes. It loaded its CPU library, which it does when it has none for this CUDA or sees no GPU
+        snippet: pip install -U bitsandbytes && python -m bitsandbytes
+        only_if: [text~libbitsandbytes]
+      - summary: Install Microsoft's Visual C++ Redistributable, and import that package before the others
+        only_if: [text~DLL load|WinError]
+        unless: [text~procedure could not be found|WinError 127]
       - summary: Downgrade MKL, since this conda build of PyTorch needs a symbol that MKL 2024.1 dropped
         snippet: conda install "mkl<2024.1"
         only_if: [text~iJIT_]
         reference: https://github.com/pytorch/pytorch/issues/123097
       - summary: Reinstall torch, torchvision and torchaudio in one command from one --index-url, so that they and their nvidia-* packages match
         snippet: pip install --force-reinstall torch torchvision torchaudio
-        only_if: ['text~(libcu|libnv|libtorch|libc10)\S*: undefined symbol|torchvision|torchaudio|custom C\+\+ ops|DLL load|WinError']
+        only_if: ['text~(libcu|libnv|libtorch|libc10)\S*: undefined symbol|torchvision|torchaudio|custom C\+\+ ops|WinError']
+        unless: [text~libtorchtext|libtorchcodec|libtorch_npu]
         reference: https://github.com/psifx/psifx/issues/16
       - summary: Rebuild flash-attn from source against the installed torch. Without the variable, pip fetches the same wheel again
         snippet: FLASH_ATTENTION_FORCE_BUILD=TRUE pip install --force-reinstall --no-deps --no-cache-dir --no-build-isolation flash-attn
@@ -70,11 +83,20 @@ signatures:
         only_if: [text~flash_attn.*cxx11]
         unless: [torch>=2.7]
         reference: https://github.com/Dao-AILab/flash-attention/issues/1832
+      - summary: Reinstall mmcv in the build for this torch and CUDA (mmcv-full before 2.0), after uninstalling every mmcv package
+        snippet: mim install mmcv
+        only_if: [provider=mmcv]
+      - summary: Reinstall {{provider_pypi}} from PyG's wheel index for this torch and CUDA
+        snippet: pip install --force-reinstall --no-deps --no-cache-dir {{provider_pypi}} -f https://data.pyg.org/whl/torch-VERSION+CUDA.html
+        only_if: [provider=torch-scatter|torch-sparse|torch-cluster]
+      - summary: Rebuild Transformer Engine's PyTorch extension against the installed torch
+        snippet: pip install --force-reinstall --no-deps --no-cache-dir --no-build-isolation --no-binary transformer-engine-torch transformer-engine-torch
+        only_if: [provider=transformer-engine]
       - summary: Reinstall {{provider_pypi}} together with the exact torch that it requires, in a fresh environment. Its wheels fit one torch release
-        only_if: [provider=vllm|sglang|xformers|torch-xla|torch-npu|torchtext|torchcodec|torchao]
+        only_if: [provider=vllm|sglang|sgl-kernel|xformers|torch-xla|torch-npu|torchtext|torchcodec|torchao]
       - summary: Rebuild {{provider}} from source against the installed torch, or install its wheel for this torch and CUDA
         snippet: pip install --force-reinstall --no-deps --no-cache-dir --no-build-isolation --no-binary {{provider_pypi}} {{provider_pypi}}
-        unless: [provider=flash-attn|torch|nvidia|vllm|sglang|torchvision|torchaudio|torch-xla|torch-npu|torchtext]
+        unless: [provider=flash-attn|torch|nvidia|vllm|sglang|sgl-kernel|torchvision|torchaudio|torch-xla|torch-npu|torchtext|mmcv|bitsandbytes|transformer-engine]
       - summary: Rebuild the extension against the installed PyTorch, after deleting its build folder and old .so files
         unless: [provider_pypi, provider=nvidia, 'text~flash_attn|torchvision|not defined in file|(libcu|libnv|libtorch)\S*: undefined']
       - summary: If torch was changed after it was installed, go back to the torch version that it was built for
@@ -138,6 +160,9 @@ signatures:
     hypothesis:
       - '{{who}} could not start cuDNN. Either no GPU memory was left for it, or it is missing or of the wrong version.'
     fixes:
+      - summary: The cuDNN that was loaded is older than the one that the framework was built with. Upgrade it, or reinstall the framework with its own CUDA libraries and unset LD_LIBRARY_PATH
+        only_if: [signatures=cuda-version-mismatch]
+        reference: https://github.com/jax-ml/jax/issues/16901
       - jax-leave-room
       - summary: If TensorFlow only loads the data, hide the GPU from it, or it reserves the memory too
         snippet: tf.config.experimental.set_visible_devices([], "GPU")
@@ -171,7 +196,7 @@ signatures:
     unless: *handled
     hypothesis:
       - '{{who}} needed a shared library that the loader could not find or load.'
-      - 'The library is {{library}}. A version number in its name is the one that the package was built for.'
+      - 'The library is {{library}}.'
     fixes:
       - summary: Take the system's CUDA out of LD_LIBRARY_PATH, so that JAX finds the libraries that came with it
         snippet: unset LD_LIBRARY_PATH
@@ -193,9 +218,25 @@ signatures:
         only_if: [library~^lib(ibverbs|rdmacm|mlx5)]
       - summary: Import the library that fails before the others, or put it in LD_PRELOAD
         only_if: [text~static TLS block]
-      - summary: Install the build of the package that matches the CUDA version of the installed torch, or rebuild it. The number in the library's name is the version that it was built for
-        only_if: [library~^lib(cu|nv|nccl|torch|c10)]
+      - summary: Reinstall torch with its dependencies, which bring that library in an nvidia-* package. If it is there, add its folder to LD_LIBRARY_PATH
+        snippet: pip install --force-reinstall torch=={{torch or VERSION}}
+        only_if: [library~^lib(cu|nv|nccl), raised_in=torch, 'frames~/torch/__init__\.py']
         unless: ['library~^lib(cuda\.|nvidia-ml)']
+        reference: https://github.com/pytorch/pytorch/issues/104259
+      - summary: Import torch before the extension, which needs torch's libraries to be loaded
+        only_if: ['library~^lib(c10|torch|torch_cpu|torch_python)\.so']
+      - summary: It was built for another torch, or for a CUDA build of it. Reinstall or rebuild {{raised_in or the extension}} for the installed torch
+        only_if: [library~^lib(torch|c10)]
+        unless: [text~torchcodec]
+      - summary: Install the build of {{raised_in or the package}} that matches the CUDA version of the installed torch, or rebuild it. Or install the CUDA libraries that it was built for
+        only_if: [library~^lib(cu|nv|nccl)]
+        unless: ['library~^lib(cuda\.|nvidia-ml)', raised_in=torch]
+      - summary: Install libaio
+        snippet: apt-get install libaio-dev
+        only_if: [library~^libaio]
+      - summary: Install libsndfile
+        snippet: apt-get install libsndfile1
+        only_if: [library~^libsndfile]
       - summary: Look for it, and add its folder to LD_LIBRARY_PATH on every node
         snippet: ldconfig -p | grep {{library}}
       - summary: If it is absent or damaged, reinstall the package that provides it, such as the CUDA toolkit, cuDNN or PyTorch's nvidia-* wheels
@@ -253,10 +294,13 @@ signatures:
     fixes:
       - summary: The driver was upgraded while it was loaded. Reboot the node, or reload the nvidia kernel modules
         only_if: [text~version mismatch|DSO version|LibRmVersion|forward compatibility]
+      - summary: Take CUDA's compat folder out of LD_LIBRARY_PATH, or remove it from the container. It holds a libcuda that does not match the host's driver
+        only_if: [text~unsupported display driver]
       - summary: Upgrade the NVIDIA driver, or install a PyTorch built for the CUDA version that nvidia-smi shows or an older one
         snippet: nvidia-smi; python -c "import torch; print(torch.version.cuda)"
         unless: [text~version mismatch|DSO version|LibRmVersion]
       - summary: Take CUDA's compat and stubs folders out of LD_LIBRARY_PATH
+        unless: [text~unsupported display driver]
     references: [pytorch/pytorch:torch/cuda/__init__.py]
     matches:
       - 'RuntimeError: The NVIDIA driver on your system is too old (found version 11070). Please update your GPU driver.'
@@ -282,12 +326,21 @@ signatures:
       - summary: Blackwell GPUs need PyTorch 2.7 or newer, and CUDA 12.8 or newer
         snippet: pip install -U torch --index-url https://download.pytorch.org/whl/cu128
         only_if: ['text~(sm|compute)_1[02]\d|\b1[02]\.0\b']
+        unless: [text~nvcc fatal|not defined for option]
       - summary: Upgrade the CUDA toolkit to one that knows this GPU, or have nvcc build for an older architecture
         snippet: export TORCH_CUDA_ARCH_LIST="8.0+PTX"
         only_if: [text~Unsupported gpu arch|Unknown CUDA arch|not defined for option|--gpu-arch]
       - rocm-target
       - summary: Rebuild extensions with PYTORCH_ROCM_ARCH naming this GPU, on a ROCm build of PyTorch that covers it
         only_if: [accelerator=amd]
+      - summary: Triton compiled the kernel with a newer CUDA than the driver supports. Upgrade the NVIDIA driver, or install an older triton
+        only_if: [text~Triton Error.*kernel image is invalid]
+        reference: https://github.com/triton-lang/triton/issues/3001
+      - summary: Rebuild {{raised_in}} from source for this GPU, with TORCH_CUDA_ARCH_LIST naming it, or install a build of it that covers this GPU
+        snippet: python -c "import torch; print(torch.cuda.get_device_capability())"
+        only_if: [text~kernel image|invalid device function, 'raised_in~flash|apex|cuda|mmcv|xformers|bitsandbytes|vllm|sgl|mamba|conv|scatter|sparse|detectron|pytorch3d|engine|_ops']
+        unless: [accelerator=amd]
+        reference: https://github.com/Dao-AILab/flash-attention/issues/1146
       - summary: Reinstall PyTorch in a build that covers this GPU. A new GPU needs a build for a newer CUDA, and an old GPU an older release
         snippet: python -c "import torch; print(torch.cuda.get_device_capability(), torch.cuda.get_arch_list())"
         unless: [accelerator=amd]
@@ -317,6 +370,10 @@ signatures:
     fixes:
       - summary: Turn fp16 off in the DeepSpeed file, and train in bf16 or fp32
         only_if: [text~Type fp16 is not supported]
+      - summary: Upgrade PyTorch. The attention kernels of early 2.0 builds need an A100 or H100 for this head size
+        only_if: ['text~is_sm[89]0']
+        unless: [packages=flash-attn]
+        reference: https://github.com/hiyouga/ChatGLM-Efficient-Tuning/issues/200
       - summary: Switch FlashAttention off, and use PyTorch's own attention (sdpa or eager)
         snippet: from_pretrained(..., attn_implementation="sdpa")
         only_if: ['text~FlashAttention|is_sm[89]0']
@@ -366,6 +423,13 @@ signatures:
     fixes:
       - summary: This mmcv was built without CUDA ops. Uninstall it, and install the build for this torch and CUDA with mim
         only_if: [text~implementation for device cuda, packages=mmcv]
+      - summary: On Ascend, something still asks for CUDA. Upgrade torch and torch_npu together, or send such calls to the NPU
+        snippet: from torch_npu.contrib import transfer_to_npu
+        only_if: [text~Torch not compiled with CUDA, accelerator=ascend]
+        reference: https://github.com/hiyouga/LlamaFactory/issues/7986
+      - summary: Install an audio back end for torchaudio
+        snippet: pip install soundfile
+        only_if: [text~appropriate backend to handle]
       - summary: On Ascend, import torch_npu and use the hccl backend
         snippet: init_process_group(backend="hccl")
         only_if: [text~NCCL built in, accelerator=ascend]
@@ -389,11 +453,11 @@ signatures:
       - summary: Reinstall Horovod with that part required
         snippet: HOROVOD_WITH_PYTORCH=1 pip install --force-reinstall --no-deps --no-cache-dir horovod
         only_if: [text~horovod]
-      - summary: If this is a CPU-only build, reinstall PyTorch as a CUDA build, from the --index-url for your CUDA
+      - summary: If this is a CPU-only build, reinstall PyTorch and torchvision as CUDA builds, from the --index-url for your CUDA
         snippet: python -c "import torch; print(torch.__version__, torch.version.cuda)"
-        unless: [text~bitsandbytes|CUDA Setup|libuv|horovod]
+        unless: [text~bitsandbytes|CUDA Setup|libuv|horovod|appropriate backend|Not compiled with GPU|_C. is not|implementation for device, accelerator=ascend|apple]
       - summary: Rebuild the extension that raised this on a machine where CUDA_HOME is set and a GPU is visible (or with FORCE_CUDA=1), or install its wheel for this torch and CUDA
-        unless: [text~Torch not compiled|built in|libuv|bitsandbytes|CUDA Setup|horovod]
+        unless: [text~Torch not compiled|built in|libuv|bitsandbytes|CUDA Setup|horovod|appropriate backend]
       - summary: On a machine with no NVIDIA GPU, replace .cuda() by the device that it has
         only_if: [text~Torch not compiled|_cuda_]
     references: [pytorch/pytorch:torch/cuda/__init__.py, pytorch/pytorch:torch/distributed/distributed_c10d.py]
@@ -489,9 +553,9 @@ signatures:
        returned non-zero exit status, CppCompileError, PTXASError, ptxas fatal, ds_opt_adam,
        making C++ dataset helpers, failed building wheel, failed to build, JIT compilation failed, ninja build failed,
        subprocess-exited-with-error, failed with exit code, failed with exit status, Could not build wheels,
-       Code object build failed, compile the C++ dataset helper, compile megatron dataset]
+       Code object build failed, unable to pre-compile, compile the C++ dataset helper, compile megatron dataset]
     patterns:
-      - 'Error building extension \W(?P<extension>\w+)|Unable to JIT load the (?P<extension>\w+) op'
+      - 'Error building extension \W(?P<extension>\w+)|Unable to JIT load the (?P<extension>\w+) op|Unable to pre-compile (?P<extension>\w+)'
       - 'ninja: build stopped|Ninja build failed|Error compiling objects for extension|CppCompileError|PTXASError|ptxas fatal|JIT compilation failed'
       - 'Command .\[.\S{0,200}?(?:ninja|gcc|g\+\+|\bcc|c\+\+|nvcc|cmake|clang).,.{0,3000}?returned non-zero exit status'
       - 'Making C\+\+ dataset helpers module failed|DeepSpeedCPUAdam. object has no attribute .ds_opt_adam'
@@ -503,8 +567,16 @@ signatures:
     hypothesis:
       - '{{who}} could not compile native code.'
       - 'The extension is {{extension}}.'
-      - "The first compiler error above this line says why. The compiler, the CUDA toolkit and PyTorch's version must be compatible."
+      - 'The first compiler error or warning above this line says why.'
     fixes:
+      - summary: Install libaio with its headers on every node (libaio-dev, or libaio-devel). If it is in an unusual place, name its folders in CFLAGS and LDFLAGS
+        snippet: apt-get install libaio-dev
+        only_if: [extension=async_io]
+        reference: https://github.com/deepspeedai/DeepSpeed/blob/master/op_builder/async_io.py
+      - summary: Only offloading to NVMe needs that op. Offload to the CPU instead, or leave the op out of the build with DS_BUILD_AIO=0
+        only_if: [extension=async_io]
+      - summary: Install without DS_BUILD_OPS=1, so that DeepSpeed compiles only the ops that a run uses
+        only_if: [text~Unable to pre-compile]
       - summary: The extension uses PyTorch's old C API. Replace THC/THC.h and AT_CHECK by their ATen and TORCH_CHECK forms, or build it with the old torch that it was written for
         only_if: [text~THC/THC|AT_CHECK]
       - build-tools
@@ -516,19 +588,21 @@ signatures:
         reference: https://github.com/NVIDIA-NeMo/Automodel/pull/798
       - summary: Make nvcc the same CUDA version as torch, point CUDA_HOME at it, and use a gcc that it supports
         snippet: nvcc --version; c++ --version; python -c "import torch; print(torch.version.cuda)"
-        unless: ['text~dataset (C\+\+ )?helper|Python\.h|/gcc., .\S+\.c.,']
+        unless: ['text~dataset (C\+\+ )?helper|Python\.h|/gcc., .\S+\.c.,|CppCompileError|MIOpen|async_io']
       - summary: Prebuild DeepSpeed's ops once, so that the ranks do not compile them at start-up
         snippet: DS_BUILD_CPU_ADAM=1 DS_BUILD_FUSED_ADAM=1 pip install --force-reinstall --no-deps --no-cache-dir --no-build-isolation deepspeed
         only_if: [text~(cpu|fused|opt)_adam]
         reference: https://github.com/deepspeedai/DeepSpeed/issues/1846
       - summary: Triton compiles a small C file, which needs Python's headers (python3-dev) and a libcuda.so that the linker can find
         only_if: ['text~/gcc., .\S+\.c.,']
+      - summary: torch.compile needs a recent g++. Install one and name it in CXX, or run without compiling
+        only_if: [text~CppCompileError]
       - summary: Install torch, ninja and packaging first, then build without isolation and with few jobs
         snippet: MAX_JOBS=4 pip install --no-build-isolation PACKAGE
         only_if: [text~wheel|Failed to build|subprocess-exited|compiling objects]
       - summary: Clear ~/.cache/torch_extensions, or build in an empty folder, so that nothing stale is reused
         snippet: export TORCH_EXTENSIONS_DIR=$(mktemp -d)
-        unless: ['text~dataset (C\+\+ )?helper|wheel']
+        unless: ['text~dataset (C\+\+ )?helper|wheel|pre-compile|Unable to JIT load']
       - summary: Or use PyTorch's Adam, which needs no compiler, in the optimizer's params
         snippet: '"torch_adam": true'
         only_if: [text~fused_adam]
@@ -540,6 +614,7 @@ signatures:
       - "RuntimeError: Error building extension 'tide_kernels'"
       - "subprocess.CalledProcessError: Command '['/usr/bin/gcc', '/tmp/tmpk7/main.c', '-O3']' returned non-zero exit status 1."
       - 'error: command ''/opt/cuda/bin/nvcc'' failed with exit code 2'
+      - 'AssertionError: Unable to pre-compile async_io'
       - 'ImportError: Could not compile megatron dataset C++ helper functions.'
     near_misses:
       - "subprocess.CalledProcessError: Command '['/opt/env/bin/python', 'train.py']' returned non-zero exit status 1."
@@ -565,6 +640,7 @@ signatures:
 
   - id: fused-kernels-missing
     title: An optional kernel package that the run needs is missing
+    traits: [version_skew]
     triggers:
       [fused_weight_gradient_mlp_cuda, no module named, not installed, seem to be installed, is required,
        is not available, no dot product attention, no operator found for]
@@ -588,9 +664,14 @@ signatures:
       - summary: Build NVIDIA's apex from source with its extensions (--cpp_ext --cuda_ext). The apex on PyPI is another project
         snippet: APEX_CPP_EXT=1 APEX_CUDA_EXT=1 pip install --no-build-isolation git+https://github.com/NVIDIA/apex
         only_if: [package~apex|amp_C|fused_|softmax_cuda]
+      - summary: This process sees no GPU, which FlashAttention needs. Check CUDA_VISIBLE_DEVICES, the driver and that torch is a CUDA build
+        only_if: [text~not available on CPU]
+      - summary: Build FlashAttention 3 from the hopper folder of its repository, or choose FlashAttention 2
+        only_if: [package=flash_attn_interface|flash_attn_3|flash_attn_3_cuda]
       - summary: Install FlashAttention against the installed torch
         snippet: pip install --no-build-isolation flash-attn
         only_if: [package~^flash]
+        unless: [text~not available on CPU]
       - summary: Or do without it, and use PyTorch's attention
         snippet: from_pretrained(..., attn_implementation="sdpa")
         only_if: [package~^flash]
@@ -604,11 +685,16 @@ signatures:
         snippet: --transformer-impl local
         only_if: [package~^transformer]
         frameworks: [megatron]
-      - summary: Unset NVTE_FLASH_ATTN and NVTE_FUSED_ATTN, and install a flash-attn and cuDNN that this Transformer Engine supports
+      - summary: Install a flash-attn and cuDNN that this Transformer Engine supports, and allow every back end (unset NVTE_FLASH_ATTN and NVTE_FUSED_ATTN, --attention-backend auto)
         only_if: [text~dot product attention]
       - summary: Have Transformer Engine say why it rejects each backend
         snippet: export NVTE_DEBUG=1 NVTE_DEBUG_LEVEL=2
         only_if: [text~dot product attention]
+      - summary: This GPU has no bf16. Use float16 or float32
+        only_if: [text~bf16 is only supported on]
+        reference: https://github.com/deepseek-ai/DeepSeek-VL2/issues/119
+      - summary: Move the model and its inputs to the GPU, since xformers has no kernels for the CPU
+        only_if: [text~device=cpu \(supported]
       - summary: Reinstall xformers in the build for this torch and CUDA, or switch it off. The lines below the error say why each kernel was rejected
         snippet: python -m xformers.info
         only_if: [text~memory_efficient_attention]

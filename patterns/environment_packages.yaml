@@ -14,21 +14,25 @@ signatures:
       - 'Descriptors cannot (?:not )?be created directly|Error: Detected (?:incompatible|mismatched) Protobuf Gencode'
     fatal: raised
     hypothesis:
-      - '{{who}} imported a package that was made for another major version of NumPy or protobuf.'
+      - '{{who}} imported a compiled or generated module that was made for another version of a package that it uses, most often NumPy or protobuf.'
     fixes:
+      - summary: Two releases of pyarrow are mixed. Restart the process or the notebook's kernel after installing, or reinstall pyarrow and datasets together
+        only_if: [text~pyarrow\S+ size changed]
+        reference: https://github.com/huggingface/datasets/issues/5923
       - summary: Upgrade numpy, which is older than the one that the package was built with
         snippet: pip install -U numpy
         only_if: ['text~Expected 88 from C header, got 80|compiled against API version']
       - summary: Upgrade protobuf to at least the gencode version in the message
         snippet: pip install -U protobuf
         only_if: [text~gencode]
-      - summary: Upgrade {{raised_in_pypi}} to a release made for the installed numpy
+      - summary: Pin numpy to the version that {{raised_in or the package}} was made for. For most older packages, downgrade it
+        snippet: pip install "numpy<2"
+        unless: [text~gencode|pyarrow\S+ size changed|API version]
+      - summary: Or upgrade {{raised_in_pypi}} to a release made for the installed numpy
         snippet: pip install -U {{raised_in_pypi}}
-        unless: [text~gencode, raised_in=numpy]
-      - summary: Reinstall or rebuild the compiled package that failed, against the installed numpy
+        unless: [text~gencode|pyarrow\S+ size changed, raised_in=numpy]
+      - summary: Reinstall or rebuild the compiled package that failed
         only_if: [text~size changed|multiarray|API version]
-      - summary: Or pin numpy to the version that it was made for. For most older packages, downgrade to "numpy<2"
-        unless: [text~gencode]
       - summary: List the requirements that conflict
         snippet: pip check
     matches:
@@ -49,7 +53,8 @@ signatures:
        requires torch, requires pytorch, minimum version, cached in a LocalFileSystem, is not a supported wheel,
        keras 3, is already used by a Transformers, the cluster was started with, is used but incompatible,
        is not supported on Python, '''type'' object is not subscriptable', 'for |: ''type''',
-       an entire path component, no_sync context manager, "Feature type '"]
+       an entire path component, no_sync context manager, "Feature type '", ' or less. Got', requires a source install,
+       maximum version, minimum required version, Currently supported versions]
     patterns:
       - '(?<!\S)(?P<wanted>\S{1,80}) is required for a normal functioning of this module, but found (?P<found>\S+\w)'
       - 'but Transformers does not recognize this architecture|Tokenizer class \w+ does not exist or is not currently imported|data did not match any variant of untagged enum'
@@ -60,17 +65,20 @@ signatures:
       - 'is already used by a Transformers config|Version mismatch: The cluster was started with|(?<!\S)(?P<found>\S{1,60}) is used but incompatible|Error: .{1,40}? is not supported on Python \d'
       - 'TypeError: (?:.type. object is not subscriptable|unsupported operand type\(s\) for \|: .type.)'
       - 'no_sync context manager is incompatible with|Feature type .\w+. not found'
+      - '(?:Error|Exception): .{0,200}?(?:needs \w+ [\d.]+ or less\. Got|requires a source install from|(?:[Mm]aximum|minimum required) version \d|Currently supported versions)'
     unless: ['(?i)\bwarning\b|Warning\b']
     hypothesis:
       - '{{who}} needed another version of an installed package, or of Python.'
-      - 'It asks for {{wanted}}.'
-      - 'It found {{found}}.'
+      - 'It raised {{message}}'
     fixes:
       - summary: This GPU has no bf16. Use fp16, and check that the process sees a GPU
         only_if: [text~bf16 mixed precision requires]
       - summary: Install jax and jaxlib at the same version
         snippet: pip install -U "jax[cuda12]"
         only_if: [text~jaxlib]
+      - summary: If the project is for mmcv 1.x, keep that, and downgrade {{raised_in or mmdet}} to the version that the project names
+        only_if: ['text~MMCV==1\..*mmcv>=2']
+        reference: https://github.com/fundamentalvision/BEVFormer/issues/293
       - summary: Install an mmcv inside the range that the message gives, built for this torch and CUDA. Before 2.0 the package is mmcv-full, and mmdet 3 needs 2.1.0 or older
         snippet: mim install "mmcv>=2.0.0,<2.2.0"
         only_if: [text~MMCV.*mmcv>=2]
@@ -95,16 +103,24 @@ signatures:
         only_if: [text~Feature type]
       - summary: Downgrade transformers, or upgrade the package that registers the model, such as vllm. Both now define it
         only_if: [text~already used by a Transformers]
+      - summary: Or pass exist_ok=True to that register call, or give the model type another name
+        only_if: [text~already used by a Transformers]
       - summary: Use the same Ray and Python versions on every node, and restart the cluster
         snippet: ray stop --force
         only_if: [text~cluster was started with]
       - summary: Check that the release exists for this Python version and platform, and that pip is recent
         only_if: [text~matching distribution|find a version|different Python|supported wheel]
+      - summary: The example is newer than the installed {{raised_in or library}}. Install that from source, or take the example from the tag of the installed release
+        only_if: [text~requires a source install]
+      - summary: Uninstall torchao if the run does not use it, or upgrade it
+        snippet: pip uninstall torchao
+        only_if: [text~incompatible version of torchao]
       - summary: 'Install the version that the message asks for: {{wanted}}'
         unless: [text~matching distribution]
-      - summary: Upgrade the package that the message names, or downgrade {{raised_in_pypi}} to a release that accepts the installed one
-        only_if: [text~upgrade|update|or (higher|later|newer)|minimum|>=|latest version]
-        unless: [text~MMCV|recognize this architecture]
+      - summary: Install a version of the package that the message accepts, with the job's own interpreter. In a notebook, restart the kernel then
+        unless: [wanted, text~MMCV|recognize this architecture|Tokenizer class|untagged enum|not supported for now|already used by|cluster was started|matching distribution|find a version|source install]
+      - summary: To keep the installed one, upgrade {{raised_in_pypi}} if it is the older of the two, or else downgrade {{raised_in_pypi}}
+        unless: [text~MMCV|recognize this architecture|Tokenizer class|untagged enum|already used by|cluster was started|source install|normal functioning]
       - summary: If the newer version is known to work, skip LLaMA-Factory's check
         snippet: export DISABLE_VERSION_CHECK=1
         only_if: [text~normal functioning]
@@ -131,25 +147,31 @@ signatures:
       - '(?i:\bwarn(?:ing)?\b|\bskip(?:ping|ped)?\b|\bignor(?:e|ing|ed)\b|fall(?:ing|s)? ?back|\bdisabl(?:ed|ing)\b|\boptional\b|\bwill not be\b|\bwon.t be\b)|Warning\b|\b(?:INFO|DEBUG)\b|(?:^|\s|\[)[WI](?:\d{3,4})? '
     fatal: raised
     hypothesis:
-      - '{{who}} imported a name that the installed package does not have.'
+      - '{{who}} imported a name that the module does not have.'
       - '{{module}} has no {{name}}.'
-      - 'Two packages have incompatible versions, or a local file shadows one of them.'
+      - 'Usually the code was written for another version of that module, or Python found another module of the same name.'
     fixes:
       - megatron-helpers
+      - build-own-extension
       - summary: An installed package and a folder of your project have the same name, and Python found the wrong one. Rename the folder, or put the one that you mean first in PYTHONPATH
         only_if: [module=datasets|evaluate|utils|models|data|config]
         unless: [raised_in, text~partially initialized]
+      - summary: The circular import is among installed packages. Upgrade {{provider or the package}}, or downgrade {{provider or it}} to the release that last worked
+        only_if: ['text~circular import\) \(\S+-packages/']
+        reference: https://github.com/deepspeedai/DeepSpeed/issues/5140
       - summary: Rename any file or folder of your own that has the name of an installed package, or else break the circular import
         only_if: [text~partially initialized|circular import]
       - summary: The package was found as a bare folder. Run from outside a folder of that name, or reinstall the package
         only_if: [text~unknown location]
       - summary: 'Read the first exception of the chain. Usually torchvision, torchao or flash-attn does not match torch: reinstall them together'
         only_if: [text~Could not import module]
-      - summary: Upgrade {{provider}} if the code is newer than it. If the code is older, downgrade {{provider}}, or import {{name}} from where it has moved
-        snippet: pip install -U {{provider_pypi}}
+      - summary: Install the version of {{provider}} that the project names. Without one, upgrade {{provider}} if the code is newer than it, and downgrade {{provider}} if the code is older
+        unless: [text~partially initialized]
+      - summary: Or import {{name}} from where the installed {{provider}} has it
+        unless: [text~partially initialized]
       - summary: Upgrade the package that has no {{name}} if the code is newer than it, or else downgrade it
-        unless: [provider, 'text~\(/']
-      - summary: The file that Python read, named in the message, does not define {{name}}. Correct the name, or check that it is the right copy of the project
+        unless: [provider, 'text~\(/(?!\S+-packages/)|Could not import module']
+      - summary: The file that Python read, named in the message, does not define {{name}}. Correct the name, update the project, or check that it is the right copy of it
         only_if: ['text~\(/']
         unless: [provider, text~partially initialized]
       - pinned-versions
@@ -167,17 +189,31 @@ signatures:
     patterns:
       - 'No module named \W?(?P<module>[\w.]*\w)'
       - 'No package metadata was found for (?P<module>[\w.-]+)|(?:PackageNotFoundError|DistributionNotFound|ModuleNotFoundError): '
-      - '(?:was|were) not found in your environment'
+      - '(?:was|were) not found in your environment(?:: (?P<module>\w+))?'
     unless: *handled
     fatal: raised
     hypothesis:
       - '{{who}} could not import a module.'
       - 'The module is {{module}}.'
-      - 'It is not installed, its installed version has moved it, or the job runs under a different Python than you expect.'
+      - 'It is not installed for this Python, is not on its path, or has been moved or renamed.'
     fixes:
       - summary: DeepSpeed tries MPI only when no launcher has set the ranks. Start the script with deepspeed, torchrun or accelerate launch
         only_if: ['frames~/deepspeed/\S*:mpi_discovery', module=mpi4py]
         unless: [launcher=mpirun]
+      - summary: This Python was compiled without that module. Install the library's headers (such as liblzma-dev, libbz2-dev or libsqlite3-dev) and build Python again, or use another Python
+        only_if: [module=_lzma|_bz2|_sqlite3|_ctypes|_ssl|_curses|_tkinter]
+      - summary: Install OpenAI's CLIP from its repository. The clip on PyPI is another project
+        snippet: pip install git+https://github.com/openai/CLIP.git
+        only_if: [module=clip]
+      - summary: Build NVIDIA's apex from source. The apex on PyPI is another project
+        snippet: APEX_CPP_EXT=1 APEX_CUDA_EXT=1 pip install --no-build-isolation git+https://github.com/NVIDIA/apex
+        only_if: [module=apex]
+      - summary: pip builds in an isolated environment, which has no torch. Install torch first, then build without isolation
+        snippet: pip install --no-build-isolation PACKAGE
+        only_if: [module=torch, trace~pip-build-env|build_meta\.py|get_requires_for_build]
+      - summary: Run the pip install that the message names with the job's own interpreter, then restart the process or the notebook's kernel
+        only_if: [text~not found in your environment]
+        unless: [provider_pypi]
       - summary: If it is your project's folder, an installed package of the same name hides it. Give the folder an __init__.py and put the project first in PYTHONPATH, or rename it
         only_if: ['module~^(datasets|evaluate|streaming)\.']
         unless: [raised_in]
@@ -188,18 +224,12 @@ signatures:
         snippet: python -m pip install protobuf
         only_if: ['module~^google(\.protobuf)?$']
       - mmcv-without-ops
-      - summary: This code is for mmcv 1.x. Install that, or port the code to mmengine
-        snippet: mim install "mmcv-full<2"
-        only_if: ['module~^mmcv\.(runner|parallel)']
       - summary: Put the Megatron-LM checkout that the project names in PYTHONPATH. The megatron-core package holds only a part of it
         only_if: ['module~^megatron\b']
         unless: ['module~^megatron\.core\.']
       - summary: Rename your own file or folder that has the package's name
         only_if: [text~is not a package]
-      - summary: Build the project's compiled extension
-        snippet: pip install --no-build-isolation -e .
-        only_if: ['module~(\b_C|_ext|_cuda)$']
-        unless: [provider]
+      - build-own-extension
       - summary: The installed {{provider}} has no {{module}}. Upgrade {{provider}} if the code is newer than it, or else downgrade it, or use the module's new path
         only_if: ['module~\.']
       - summary: Load the model once with trust_remote_code=True in one process, and put HF_HOME's modules folder in the workers' PYTHONPATH. A dot in the model folder's name breaks this import
@@ -211,9 +241,12 @@ signatures:
         unless: [provider, raised_in, module~^(google|transformers_modules)]
       - summary: If it is your project's module, run from the project's root and add that to PYTHONPATH, or install the project
         snippet: pip install -e .
-        unless: [provider]
-      - summary: If it is a dependency, pip install the project's requirements on every node
+        unless: [provider, raised_in_pypi, module~^transformers_modules]
+      - summary: If it is a dependency, install it or the project's requirements with the job's own interpreter, on every node
         unless: [provider, 'module~\.']
+      - summary: If the project has no such file and does not list it, the import is left over. Update the project, or correct the import or remove it
+        unless: [provider, raised_in]
+        reference: https://github.com/pjl1995/CTracker/issues/6
       - summary: Activate the environment inside the job script, and check which interpreter the workers use
         snippet: python -c "import sys; print(sys.executable); import {{module}}"
       - summary: Ray's workers do not inherit the driver's path. Install it on every node, or pass it in runtime_env
@@ -260,6 +293,11 @@ signatures:
       - '{{who}} ran a command that is not on the path, or cannot run on this machine.'
       - 'The command is {{command}}.'
     fixes:
+      - summary: The program was built for another CPU architecture, or the script lacks its first line (#!). Use the image or binary for this machine
+        only_if: [text~exec format error|cannot execute binary]
+      - summary: The script has Windows line endings. Convert it
+        snippet: sed -i 's/\r$//' SCRIPT
+        only_if: ['text~\^M|\\r']
       - summary: Load the modules and activate the environment inside the job script, since batch and ssh shells do not read your profile
       - summary: Stop at the first failure, also where tee would hide it
         snippet: set -euo pipefail
@@ -365,12 +403,10 @@ signatures:
         only_if: [module=lib]
       - summary: Uninstall every opencv-* package, and install one
         only_if: [module~^cv2]
+      - skew-broken-install
       - summary: Upgrade {{provider}} if the code is newer than it. If the code is older, downgrade {{provider}}, or use the name that replaced {{name}}
-        snippet: pip install -U {{provider_pypi}}
       - summary: Keep jax, jaxlib and flax at versions that were released together
         only_if: [module~^(jax|flax)]
-      - summary: This is TensorFlow 1 code. Use tensorflow.compat.v1, or install TensorFlow 1.15
-        only_if: [module=tensorflow, name~^(Session|placeholder|contrib|ConfigProto|get_variable|variable_scope|app|flags|gfile|logging|set_random_seed|reset_default_graph)$]
       - pinned-versions
     matches:
       - "AttributeError: module 'torch.library' has no attribute 'register_fake'"
@@ -412,6 +448,7 @@ signatures:
       - '{{who}} could not load a package that the run needs.'
       - 'It raised {{message}}'
     fixes:
+      - skew-broken-install
       - summary: Install hf_transfer, or switch it off
         snippet: export HF_HUB_ENABLE_HF_TRANSFER=0
         only_if: [text~hf_transfer]
@@ -419,6 +456,10 @@ signatures:
         only_if: [text~pip install|please install|not installed]
       - summary: If it is installed already, it is too old or fails to import. Import it by hand to see why
         only_if: [text~pip install|please install|not installed]
+      - summary: If a recent one is installed already, upgrade {{raised_in_pypi}}, whose check may be out of date
+        only_if: [text~not installed]
+      - summary: Read the first exception of the chain, and reinstall the package that raised it in a version made for this torch
+        only_if: [text~Failed to import]
       - summary: Run it as a module from the project's root
         snippet: python -m PACKAGE.MODULE
         only_if: [text~relative import]
@@ -446,9 +487,14 @@ signatures:
       - 'It raised {{message}}'
     fixes:
       - patched-model
+      - cures-by-stack
       - summary: Upgrade {{raised_in}}, which failed while it was imported, or pin its dependencies to the versions that it was released with
         snippet: pip install -U {{raised_in_pypi}}
         unless: [raised_in=unsloth]
+      - summary: Install the versions of its dependencies that {{raised_in}} was released with, since it failed while it was imported
+        unless: [raised_in_pypi, raised_in=unsloth]
+      - summary: Restart the notebook's kernel, which may still hold modules from before an installation
+        only_if: [notebook]
       - pinned-versions
     matches:
       - |
@@ -482,6 +528,8 @@ signatures:
         only_if: [text~nvrtc]
       - summary: On a GPU older than Ampere, use float16 or float32, since Triton has no bfloat16 there
         only_if: ['text~map::at|PassManager|bf16']
+      - summary: If the kernel came with the model, uninstall triton or turn that kernel off, so that the model uses PyTorch's attention
+        only_if: [frames~/transformers_modules/]
       - summary: Delete the kernel cache (~/.triton/cache) and run again
     matches:
       - 'RuntimeError: PassManager::run failed'
@@ -499,7 +547,7 @@ signatures:
       - '(?i)INTERNAL ASSERT|NCCL version|NCCL error'
     fatal: raised
     hypothesis:
-      - '{{who}} found a library, a tool or a GPU generation that it cannot work with.'
+      - '{{who}} raised an error that mentions a version, an installation or a GPU generation.'
       - 'It raised {{message}}'
     fixes:
       - summary: Install pdsh on the first node, or start deepspeed on every node with --no_ssh
@@ -510,7 +558,8 @@ signatures:
       - summary: Give Python your site's certificates, in REQUESTS_CA_BUNDLE or SSL_CERT_FILE, or download the files beforehand
         only_if: [text~CERTIFICATE_VERIFY]
       - patched-model
-      - summary: Upgrade or downgrade the package that the message names, to the version that {{raised_in_pypi}} was made for
+      - summary: Install the package or the version that the message asks for. Or upgrade {{raised_in or the code that raised it}}, if that is the older part
+        only_if: [text~version|install|(up|down)grade]
         unless: [text~CERTIFICATE_VERIFY]
       - summary: Compare the installed versions with those that the project pins, on every node
     action: investigate

@@ -1,50 +1,35 @@
 # Fixes for version skew. `provider` is the package that lacks something, and `raised_in` the one that used it.
 
+# A known break, in `release`
+
 skew-removed:
   fixes:
+    - skew-pinned-pairs
     - skew-upgrade-caller
-    - summary: Replace it by {{replacement}}
-      unless: [raised_in]
-    - summary: Remove the argument {{name}} from the call
-      only_if: [kind=argument]
-      unless: [raised_in, replacement]
+    - skew-change-own-code
     - skew-downgrade-provider
     - summary: If the installed {{provider}} is older than {{since}}, upgrade it instead
       snippet: pip install "{{provider_pypi}}>={{since}},<{{release}}"
-    - summary: Or edit the line in {{raised_in}} that failed, to use {{replacement}}
-    - summary: Or edit the call in {{raised_in}} that failed, to remove the argument {{name}}
-      only_if: [kind=argument]
-      unless: [replacement]
+    - skew-update-other-code
+    - skew-edit-caller
 
 skew-changed:
   fixes:
     - skew-upgrade-caller
     - skew-downgrade-provider
+    - skew-update-other-code
 
 skew-added:
   fixes:
+    - skew-pinned-pairs
     - summary: Upgrade {{provider}} to {{release}} or newer
       snippet: pip install -U "{{provider_pypi}}>={{release}}"
     - summary: Use Python {{release}} or newer
       only_if: [provider=python]
-    - summary: Or downgrade {{raised_in}} to a release that does not need it
-      snippet: pip install "{{raised_in_pypi}}<{{caller_release}}"
-    - summary: Or downgrade {{raised_in_pypi}} to a release made for the installed {{provider}}
-      unless: [caller_release]
+    - skew-downgrade-caller
     - summary: Or use {{replacement}}, which the installed release has
       unless: [raised_in]
     - skew-companions
-
-skew-upgrade-caller:
-  fixes:
-    - summary: Upgrade {{raised_in}} to {{caller_release}} or newer
-      snippet: pip install -U "{{raised_in_pypi}}>={{caller_release}}"
-    - summary: Upgrade {{raised_in}} to a release made for this {{provider}}
-      snippet: pip install -U {{raised_in_pypi}}
-      unless: [caller_release, raised_in=unsloth|mmcv]
-    - upgrade-unsloth
-    - summary: Download the model's newest code files, or use the class that transformers has built in for it
-      only_if: [raised_in=the model's own code]
 
 skew-downgrade-provider:
   fixes:
@@ -57,33 +42,160 @@ skew-downgrade-provider:
     - summary: Use a Python older than {{release}}
       only_if: [provider=python]
 
-skew-companions:
+# A name that the releases from `first_release` to `last_release` have
+
+skew-too-old:
   fixes:
-    - summary: After changing torch, reinstall what was compiled against it, such as torchvision and flash-attn
-      only_if: [provider=torch]
+    - skew-pinned-pairs
+    - summary: Upgrade {{provider}} to a release from {{first_release}} to {{last_release}}, which have it
+      snippet: pip install "{{provider_pypi}}>={{first_release}},<={{last_release}}"
+    - summary: Upgrade {{provider}} to {{first_release}} or newer
+      snippet: pip install -U "{{provider_pypi}}>={{first_release}}"
+      unless: [last_release]
+    - skew-downgrade-caller
+    - skew-companions
+
+skew-too-new:
+  fixes:
+    - skew-pinned-pairs
+    - summary: Import it from its new place, {{replacement}}
+      unless: [raised_in]
+    - summary: Pin {{provider}} to a release from {{first_release}} to {{last_release}}, which have it
+      snippet: pip install "{{provider_pypi}}>={{first_release}},<={{last_release}}"
+    - summary: Downgrade {{provider}} and pin it to {{last_release}} or older, which the code was written for
+      snippet: pip install "{{provider_pypi}}<={{last_release}}"
+      unless: [first_release]
+    - skew-upgrade-caller
+    - skew-update-other-code
+    - summary: Or change the code to do without {{name}}. The release notes of {{provider}} say what replaced it
+      unless: [raised_in, replacement]
+    - skew-edit-caller
+    - skew-companions
+
+skew-subclass:
+  fixes:
+    - summary: Downgrade {{provider}} and pin it to {{last_release}} or older, or to the version that the project names
+      snippet: pip install "{{provider_pypi}}<={{last_release}}"
+    - summary: Or update the package or the model files that define {{subclass}}
+    - summary: If {{subclass}} is yours, have that method accept {{name}}, or **kwargs
+      only_if: [kind=argument]
+    - summary: If {{subclass}} is yours, call super().__init__() in it, or set {{name}} yourself
+      only_if: [kind=attribute]
+
+# No table says which side is too old
 
 skew-between-packages:
   fixes:
-    - mmcv-without-ops
+    - skew-broken-install
+    - skew-pinned-pairs
     - summary: Downgrade {{provider}} to the version that the model was published with (for transformers, transformers_version in its config.json)
       only_if: [raised_in=the model's own code]
+    - summary: Install the version of {{provider}} that {{raised_in}} names in its requirements. If it names none, pin {{provider}} to a release of the same date
+      unless: [raised_in_pypi, raised_in=the model's own code|unsloth]
     - skew-upgrade-caller
     - summary: If {{provider}} is the older of the two, upgrade {{provider}} instead
       snippet: pip install -U {{provider_pypi}}
-    - summary: To keep this {{raised_in}}, pin {{provider}} to the version that it was released with, which usually means a downgrade
-      unless: [raised_in=the model's own code]
+    - summary: To keep this {{raised_in_pypi}}, pin {{provider}} to the version that it was released with, which usually means a downgrade
+    - skew-update-other-code
     - summary: List the requirements that conflict
       snippet: pip check
 
 skew-within-package:
   fixes:
-    - mmcv-without-ops
+    - skew-broken-install
     - megatron-helpers
-    - summary: Uninstall {{provider}}, delete what is left of its folder, and install it again. In a notebook, restart the kernel after an upgrade
+    - summary: Restart the notebook's kernel, which still holds modules from before an upgrade
+      only_if: [notebook]
+    - summary: Uninstall {{provider}}, delete what is left of its folder, and install it again
     - summary: Upgrade {{provider}}, in case this release is itself at fault
       snippet: pip install -U {{provider_pypi}}
     - summary: List the requirements that are missing or conflict
       snippet: pip check
+
+skew-model-code:
+  fixes:
+    - upgrade-unsloth
+    - summary: Pin transformers to the version that the code was written for. The project's requirements name it, or transformers_version in the model's config.json
+    - cures-by-stack
+    - summary: Or download the model's newest code files, and delete their copy in ~/.cache/huggingface/modules. If transformers now has the model built in, drop trust_remote_code
+      unless: [text~forward\(\) got an unexpected]
+    - summary: Or update the patch, such as one for FlashAttention or Liger, or have its forward accept **kwargs
+      only_if: [text~forward\(\) got an unexpected]
+
+# Parts of the above
+
+skew-pinned-pairs:
+  fixes:
+    - summary: Install the triton release that this torch pins, which pip check names. Each torch works with only one
+      snippet: pip check
+      only_if: [provider=triton, raised_in=torch]
+      reference: https://github.com/coreweave/ml-containers/issues/64
+    - summary: Install torch and {{raised_in_pypi}} in one command, so that pip picks releases that were made for each other
+      snippet: pip install -U torch {{raised_in_pypi}}
+      only_if: [provider=torch, raised_in=torchvision|torchaudio|xformers]
+    - summary: Uninstall torchao if the run does not use it, since transformers imports it whenever it is there. Otherwise install the torchao made for this torch
+      snippet: pip uninstall torchao
+      only_if: [provider=torch, raised_in=torchao, frames~/(transformers|diffusers)/]
+    - summary: Install the torch that this torchtitan was made for. Its main branch needs a recent nightly build
+      only_if: [provider=torch|torchao, raised_in=torchtitan]
+      reference: https://github.com/pytorch/torchtitan/blob/main/README.md
+
+skew-broken-install:
+  fixes:
+    - mmcv-without-ops
+    - summary: Import it by hand to see the error that Transformer Engine hides. Usually its extension, or flash-attn, has to be rebuilt for this torch
+      snippet: python -c "import transformer_engine.pytorch"
+      only_if: [text~'transformer_engine' has no attribute 'pytorch']
+      reference: https://github.com/NVIDIA/Megatron-LM/issues/696
+    - summary: Every release has that name, so Python found a damaged copy or a folder of the same name. See which, then rename it, or uninstall {{provider}} and install it again
+      only_if: ['text~module .\w+. has no attribute .(__version__|__file__|jit|cuda|nn|Tensor|ndarray|array)\W*$|from .\w+. \(unknown location']
+      reference: https://github.com/triton-lang/triton/issues/2099
+
+skew-upgrade-caller:
+  fixes:
+    - summary: Upgrade {{raised_in}} to {{caller_release}} or newer
+      snippet: pip install -U "{{raised_in_pypi}}>={{caller_release}}"
+    - summary: Upgrade {{raised_in}} to a release made for this {{provider}}
+      snippet: pip install -U {{raised_in_pypi}}
+      # These have no later release that would help, or a better fix of their own.
+      unless: [caller_release, raised_in=unsloth|mmcv|mmdet|mmsegmentation|basicsr|fairseq|torchtext|horovod]
+    - upgrade-unsloth
+
+skew-update-other-code:
+  fixes:
+    - summary: Or download the model's newest code files, or use the class that transformers has built in for it
+      only_if: [raised_in=the model's own code]
+    - summary: Or upgrade {{raised_in}} to a release or commit made for this {{provider}}, if there is one
+      unless: [raised_in_pypi, raised_in=the model's own code|unsloth, replacement]
+
+skew-downgrade-caller:
+  fixes:
+    - summary: Or downgrade {{raised_in}} to a release that does not need it
+      snippet: pip install "{{raised_in_pypi}}<{{caller_release}}"
+    - summary: Or downgrade {{raised_in}} to a release made for the installed {{provider}}
+      unless: [caller_release, raised_in=the model's own code]
+
+skew-change-own-code:
+  fixes:
+    - summary: Replace it by {{replacement}}
+      unless: [raised_in]
+    - summary: Remove the argument {{name}} from the call
+      only_if: [kind=argument]
+      unless: [raised_in, replacement]
+
+skew-edit-caller:
+  fixes:
+    - summary: Or edit the line in {{raised_in}} that failed, to use {{replacement}}
+    - summary: Or edit the call in {{raised_in}} that failed, to remove the argument {{name}}
+      only_if: [kind=argument]
+      unless: [replacement]
+
+skew-companions:
+  fixes:
+    - summary: After changing torch, reinstall what was compiled against it, such as torchvision and flash-attn
+      only_if: [provider=torch]
+    - summary: Give jaxlib and its CUDA plugin the same version as jax
+      only_if: [provider=jax]
 
 mmcv-without-ops:
   fixes:

@@ -54,6 +54,13 @@ build-tools:
     - summary: Install the triton release that this torch pins
       only_if: [text~working triton]
 
+build-own-extension:
+  fixes:
+    - summary: That is a compiled extension, and it has not been built for this Python. Build it with its setup.py, as the project's instructions say
+      snippet: pip install --no-build-isolation -e .
+      only_if: ['text~(?:named|name) .[\w.]*(?:\b_C|_ext|(?-i:[a-z]_cuda|CUDA)|_cpp|DeformableAttention|_rasterization|simple_knn|pointnet2\w*|cython_\w+)\W']
+      unless: [provider_pypi, text~from .(torch|transformers)\b]
+
 earlier-checkpoint:
   fixes:
     - summary: Resume from the checkpoint before this one

@@ -36,6 +36,19 @@ transformers:
       - summary: Accept the new argument, or **kwargs, in the override
         snippet: 'def compute_loss(self, model, inputs, return_outputs=False, num_items_in_batch=None):'
     reference: https://github.com/sail-sg/closer-look-LLM-unlearning/issues/1
+  - argument: num_items_in_batch
+    of: (.*\.)?forward
+    changed: '4.46'
+    note: Since transformers 4.46 the Trainer passes num_items_in_batch to a forward that has **kwargs. This one handed it on to a model that does not take it.
+    fixes:
+      - summary: Upgrade transformers, whose later releases fix that for most of its models
+        snippet: pip install -U transformers
+      - summary: Or stop the Trainer from passing it, before train()
+        snippet: trainer.model_accepts_loss_kwargs = False
+      - summary: Or downgrade transformers
+        snippet: pip install "transformers<4.46"
+    usual_fixes: false
+    reference: https://github.com/huggingface/transformers/issues/35838
   - message: 'training_step\(\) takes 3 positional arguments but 4'
     changed: '4.46'
     note: Since transformers 4.46 the Trainer passes num_items_in_batch to training_step, and this override does not take it.
@@ -135,6 +148,30 @@ transformers:
     removed: '4.52'
     use: model.language_model
     note: transformers 4.52 moved the text model of Qwen2-VL and Qwen2.5-VL into language_model.
+  - message: "cannot unpack non-iterable NoneType object|Attention\\.forward\\(\\) missing 1 required positional argument: 'position_embeddings'"
+    frames: '(?m)^(?!.*-packages/(torch|transformers|peft|accelerate|deepspeed)/).*\n(.*/torch/.*\n)+(.*/transformers/.*\n|.*/torch/.*\n)*.*/(transformers/models/(llama|mistral|qwen\d|phi3|gemma)\w*/\S+:forward|module\.py:_call_impl)\Z'
+    changed: '4.48'
+    note: Since transformers 4.48 an attention layer must be given position_embeddings. Code that calls the layers itself, and was written earlier, passes none.
+    fixes:
+      - summary: Downgrade transformers, to the version that the project names if it has one
+        snippet: pip install "transformers<4.48"
+      - summary: Or compute them once, and pass them to each layer as position_embeddings
+        snippet: position_embeddings = model.rotary_emb(hidden_states, position_ids)
+    usual_fixes: false
+    reference: https://github.com/StupidTrees/SplitLLM/issues/3
+  - attribute: generate
+    of: '(?!\w*(Classification|Masked))\w+(ForCausalLM|ForConditionalGeneration|LMHeadModel)'
+    changed: '4.50'
+    note: Since transformers 4.50 a model has generate only if it inherits from GenerationMixin, which older model code does not.
+    fixes:
+      - summary: Add GenerationMixin to the base classes of the model, after PreTrainedModel
+  - argument: offload_state_dict
+    removed: '4.57'
+    fixes:
+      - summary: Upgrade diffusers, which passes that argument, to 0.35.2 or newer
+        snippet: pip install -U "diffusers>=0.35.2"
+        only_if: [frames~/diffusers/]
+    reference: https://github.com/huggingface/diffusers/issues/12433
   - message: "'aimv2' is already used by a Transformers config"
     changed: '4.54'
     note: transformers 4.54 added the aimv2 model type, which older releases of vLLM register themselves.
@@ -201,10 +238,10 @@ transformers:
   - {message: class Qwen2Tokenizer does not exist, added: '4.37', note: Qwen2 needs transformers 4.37.}
   - {name: Llama(ForCausalLM|Tokenizer|Config), of: transformers, added: '4.28'}
   - {name: (Qwen2VL|Mllama)ForConditionalGeneration, of: transformers, added: '4.45'}
-  - {name: Qwen2_5_VL\w+, of: transformers, added: '4.49'}
-  - {name: Gemma3For\w+, of: transformers, added: '4.50'}
+  - {name: Qwen2_5_VL(ForConditionalGeneration|Processor|Config), of: transformers, added: '4.49'}
+  - {name: Gemma3For(CausalLM|ConditionalGeneration), of: transformers, added: '4.50'}
   - {name: (Qwen3|Llama4)For\w+, of: transformers, added: '4.51'}
-  - {name: Qwen3VL\w+, of: transformers, added: '4.57'}
+  - {name: Qwen3VL(Moe)?(ForConditionalGeneration|Processor|Config), of: transformers, added: '4.57'}
 
 accelerate:
   - message: Please make sure to properly initialize your accelerator via
@@ -291,6 +328,10 @@ datasets:
     note: The dataset, or its cache, was written by datasets 4.0 or newer.
     fixes:
       - summary: If it is only the cache that a newer release wrote, delete that dataset's folder in HF_DATASETS_CACHE
+  - message: must be called with a dataclass type or instance
+    frames: /datasets/features/features\.py:generate_from_dict
+    added: '4.0'
+    note: This datasets does not know a feature type in the data's description. Usually that is List, which datasets 4.0 and newer write.
   - message: can only be an entire path component|Loading a dataset cached in a LocalFileSystem
     added: '2.15'
     note: datasets before 2.15 does not work with recent releases of fsspec.
@@ -348,6 +389,16 @@ pytorch-lightning:
   - {argument: checkpoint_callback, of: '(Trainer\.)?__init__', removed: '1.7', use: enable_checkpointing}
   - {argument: weights_summary, of: '(Trainer\.)?__init__', removed: '1.7', use: enable_model_summary}
   - {argument: distributed_backend, of: '(Trainer\.)?__init__', removed: '1.5', use: strategy}
+  - message: "on_train_batch_(start|end)\\(\\) missing 1 required positional argument: 'dataloader_idx'"
+    changed: '1.7'
+    note: Since Lightning 1.7 the hooks for a training batch are not given dataloader_idx.
+    fixes:
+      - summary: Remove dataloader_idx from that hook's parameters
+  - message: 'invalid strategy name: .strategy=None|invalid accelerator name: .accelerator=None'
+    changed: '2.0'
+    note: Since Lightning 2.0 the Trainer's strategy and accelerator default to "auto", and cannot be None.
+    fixes:
+      - summary: Pass "auto" in place of None
   - {attribute: (add|from)_argparse_args, of: Trainer, removed: '2.0', use: LightningCLI}
   - message: '(No module named|rank_zero_\w+. from) .pytorch_lightning\.utilities\.distributed'
     removed: '2.0'
@@ -419,6 +470,21 @@ torch:
     fixes:
       - summary: For a model's weights, load its safetensors files instead
         snippet: from_pretrained(..., use_safetensors=True)
+  - message: is a zip archive \(did you mean to use torch\.jit\.load
+    added: '1.6'
+    note: The file is in the format that torch.save has written since 1.6, which older releases cannot read.
+    fixes:
+      - summary: Upgrade torch to 1.6 or newer
+      - summary: Or load it under a newer torch, and save it in the old format
+        snippet: torch.save(state, path, _use_new_zipfile_serialization=False)
+    usual_fixes: false
+    reference: https://github.com/ekosman/AnomalyDetectionCVPR2018-Pytorch/issues/51
+  - message: torch\.utils\.ffi is deprecated
+    changed: '1.0'
+    note: This extension was written for the C interface of torch 0.4.
+    fixes:
+      - summary: Use a branch of the project that is made for torch 1.0 or newer, or replace its ops by those in torchvision.ops
+  - {name: i?rfft, of: torch, removed: '1.8', use: the functions in torch.fft}
   - {name: register_fake|custom_op, of: torch\.library, added: '2.4'}
   - {name: GradScaler, of: 'torch(\.amp)?', added: '2.3', use: torch.cuda.amp.GradScaler}
   - {name: custom_fwd|custom_bwd, of: torch\.amp, added: '2.4', use: torch.cuda.amp}
@@ -470,6 +536,7 @@ timm:
 
 flash-attn:
   - {name: flash_attn_unpadded_\w+, of: flash_attn.*, removed: '2.0', use: the flash_attn_varlen function of that name, reference: 'https://github.com/DachengLi1/LongChat/issues/30'}
+  - {module: flash_attn\.flash_attention, removed: '2.0', reference: 'https://github.com/bowang-lab/scGPT/pull/209'}
   - {name: flash_attn_varlen_\w+, of: flash_attn\.flash_attn_interface, added: '2.0'}
   - message: too many values to unpack \(expected 4
     frames: (?i)(flash_?attn|flash_attention|u(n)?pad)\w*(\.py:\w+)?\Z
@@ -501,6 +568,16 @@ numpy:
         snippet: pip install -U "numpy>=1.26.4"
     usual_fixes: false
   - {name: float|int|bool|object|str|complex|long, of: numpy, removed: '1.24', use: 'the built-in type of that name, or a sized one such as np.float64 or np.int64'}
+  - {name: bool8, of: numpy, removed: '2.0', use: np.bool_}
+  - {name: dtypes|exceptions, of: numpy, added: '1.25'}
+  - message: Cannot convert a symbolic Tensor .{0,200}strided_slice.{0,20} to a numpy array
+    changed: '1.20'
+    note: TensorFlow 2.4 and older do not work with NumPy 1.20 and newer.
+    fixes:
+      - summary: Downgrade numpy, or upgrade tensorflow to 2.6 or newer
+        snippet: pip install "numpy<1.20"
+    usual_fixes: false
+    reference: https://github.com/apple/tensorflow_macos/issues/267
   - {name: Inf|NaN|NINF|Infinity|infty, of: numpy, removed: '2.0', use: np.inf or np.nan}
   - {name: float_|complex_|string_|unicode_, of: numpy, removed: '2.0', use: 'np.float64, np.complex128, np.bytes_ or np.str_'}
   - {name: BUFSIZE, of: numpy, removed: '2.0', callers: {deepspeed: '0.14.4'}}
@@ -539,11 +616,64 @@ pillow:
 
 scipy:
   - {name: tri|triu|tril, of: scipy\.linalg, removed: '1.13', use: the NumPy function of that name}
+  - {name: imread|imsave|imresize|toimage, of: scipy\.misc, removed: '1.2', use: imageio or Pillow}
+
+h5py:
+  - message: "'str' object has no attribute 'decode'"
+    frames: (?i)/keras/\S*(saving|hdf5_format)\.py:\w+\Z
+    changed: '3.0'
+    note: Since h5py 3.0 a file's attributes are read as text, which this old Keras tries to decode.
+    fixes:
+      - summary: Downgrade h5py, or upgrade tensorflow and keras
+        snippet: pip install "h5py<3.0"
+    usual_fixes: false
+
+librosa:
+  - message: '\b(mel|melspectrogram|resample|pad_center|stft|mfcc|load)\(\) takes \d positional arguments? but'
+    frames: (?i)audio|mel|stft|spec|wav
+    changed: '0.10'
+    note: The functions of librosa 0.10 and newer take most of their arguments only by name.
+    fixes:
+      - summary: Name each argument in the call, as in sr=..., n_fft=...
+
+mmcv:
+  - message: "cannot import name '(Config|ConfigDict|DictAction|Registry|print_log|build_from_cfg|get_logger|collect_env)' from 'mmcv|No module named 'mmcv\\.(runner|parallel|fileio|engine)'|module 'mmcv' has no attribute '(Config|load|dump|ProgressBar|mkdir_or_exist|jit|is_\\w+_of)'"
+    changed: '2.0'
+    note: This code was written for mmcv 1.x. mmcv 2.0 moved configuration, runners and file handling to mmengine.
+    fixes:
+      - summary: Uninstall mmcv, and install the mmcv-full that the project names, with the mmdet or mmseg of that time
+        snippet: mim install "mmcv-full<2"
+      - summary: Or port the code, importing those names from mmengine
+    usual_fixes: false
+    reference: https://github.com/YanxingLiu/SAE-FSDet/issues/2
+
+apex:
+  - message: "cannot import name '(amp|parallel)' from 'apex' \\(\\S+\\.py|No module named 'apex\\.(amp|parallel|fp16_utils)'"
+    changed: '25.05'
+    note: NVIDIA removed amp and parallel from apex in May 2025.
+    fixes:
+      - summary: Upgrade {{raised_in_pypi}}, or uninstall apex if the run does not use it. {{raised_in_pypi}} imports it whenever it is there
+      - summary: Use torch.amp and PyTorch's DistributedDataParallel, or build apex from its tag 25.04
+    usual_fixes: false
+    reference: https://github.com/NVIDIA/apex/pull/1896
+
+tensorflow:
+  - {module: tensorflow\.contrib, removed: '2.0', note: This is TensorFlow 1 code. TensorFlow 1.15 needs Python 3.7 or older.}
+  - name: Session|placeholder|contrib|ConfigProto|GPUOptions|get_variable|variable_scope|app|flags|gfile|logging|set_random_seed|(reset|get)_default_graph|random_(normal|uniform)|truncated_normal|global_variables_initializer|log
+    of: tensorflow
+    removed: '2.0'
+    use: the same name in tensorflow.compat.v1, after tf.disable_v2_behavior()
 
 pydantic:
   - {name: field_validator|model_validator|TypeAdapter, of: pydantic, added: '2.0'}
+  - {attribute: model_(dump|validate|fields)\w*, frames: pydantic, added: '2.0'}
+  - message: '`BaseSettings` has been moved|you MUST specify `skip_on_failure=True`|PydanticImportError|The `field` and `config` parameters are not available'
+    changed: '2.0'
+    note: This code was written for pydantic 1.
 
 protobuf:
+  - {argument: including_default_value_fields, removed: '5.26', use: always_print_fields_with_no_presence}
+  - {attribute: GetPrototype, removed: '6.30', use: message_factory.GetMessageClass}
   - message: Descriptors cannot (not )?be created directly
     changed: '3.21'
     note: protobuf after 3.20 refuses code that an old protoc generated.
@@ -570,6 +700,20 @@ keras:
     fixes:
       - summary: Install Keras 2 beside it, or uninstall tensorflow if the run does not use it
         snippet: pip install tf-keras
+  - message: 'Argument\(s\) not recognized: \{.(lr|decay).:'
+    changed: '3.0'
+    note: The optimizers of Keras 3 take neither lr nor decay.
+    fixes:
+      - summary: Write learning_rate in place of lr, and use a schedule in place of decay
+  - message: keras\.optimizers\.legacy.? is not supported in Keras 3
+    changed: '3.0'
+    note: This code uses the optimizers of Keras 2, and TensorFlow 2.16 and newer come with Keras 3.
+    fixes:
+      - summary: Install Keras 2, and have TensorFlow use it
+        snippet: pip install tf-keras && export TF_USE_LEGACY_KERAS=True
+      - summary: Or drop .legacy from the optimizer's name
+    usual_fixes: false
+    reference: https://github.com/mrosol/Nonlincausality/pull/11
 
 python:
   - {name: '(Mutable)?(Mapping|Sequence|Set)|Iterable|Callable|Sized', of: collections, removed: '3.10', use: collections.abc}
@@ -577,6 +721,29 @@ python:
   - {name: ImpImporter, of: pkgutil, removed: '3.12', fixes: [{summary: Upgrade setuptools and pip, snippet: python -m pip install -U setuptools pip}]}
   - {module: distutils, removed: '3.12', fixes: [{summary: 'Install setuptools, which provides it', snippet: pip install setuptools}]}
   - {module: imp, removed: '3.12', use: importlib}
+  - {module: cgi|audioop|imghdr|lib2to3|pipes, removed: '3.13'}
+  - {name: clock, of: time, removed: '3.8', use: time.perf_counter}
+  - {name: gcd, of: fractions, removed: '3.9', use: math.gcd}
+  - {name: Literal|Protocol|TypedDict|Final, of: typing, added: '3.8', use: the same name in typing_extensions}
+  - {name: TypeAlias|ParamSpec|TypeGuard, of: typing, added: '3.10', use: the same name in typing_extensions}
+  - {name: Unpack|NotRequired|Required|Never|LiteralString|StrEnum|UTC, of: typing|enum|datetime, added: '3.11'}
+  - {name: override|batched, of: typing|itertools, added: '3.12'}
+  - {attribute: remove(pre|suf)fix, of: str, added: '3.9'}
+  - message: Population must be a sequence
+    changed: '3.11'
+    note: Since Python 3.11, random.sample takes neither a set nor a dict's keys.
+    fixes: [{summary: Pass it a list, snippet: 'random.sample(sorted(items), count)'}]
+  - message: "'float' object cannot be interpreted as an integer"
+    frames: /random\.py:randrange\Z
+    changed: '3.12'
+    note: Since Python 3.12, randint and randrange take no float, such as 1e6.
+    fixes: [{summary: Convert the bounds with int()}]
+  - message: "NameError: name '(xrange|unicode|basestring|raw_input)' is not|Missing parentheses in call to 'print'|No module named '(cPickle|urllib2|ConfigParser|Queue|cStringIO|StringIO)'|'dict' object has no attribute '(iter(items|keys|values)|has_key)'"
+    changed: '3.0'
+    note: This is Python 2 code.
+    fixes:
+      - summary: Port that line to Python 3, with range, str, pickle, items() or print(...), or run the project under Python 2.7
+    usual_fixes: false
   - {module: tomllib, added: '3.11', use: tomli}
   - {name: Self, of: typing, added: '3.11', use: typing_extensions.Self}
   - {message: "TypeError: 'type' object is not subscriptable", added: '3.9', note: 'Annotations such as list[int] need Python 3.9.'}

@@ -9,6 +9,7 @@ accelerate:
 trl:
   needs_python: {'0.12': '3.9', '0.25': '3.10'}
   defines: (SFT|DPO|PPO|GRPO|KTO|ORPO|CPO|RLOO|GKD|OnlineDPO|Reward)(Trainer|Config)
+  subclasses: {GRPOTrainer: \w*GRPO\w*Trainer, DPOTrainer: \w*DPO\w*Trainer, SFTTrainer: \w*SFT\w*Trainer}
   checkout: /trl/trl/
   releases: https://github.com/huggingface/trl/releases/tag/v
 peft:
@@ -20,6 +21,17 @@ transformers:
   needs_python: {'4.25': '3.7', '4.31': '3.8', '4.47': '3.9', '5.0': '3.10'}
   defines: Seq2SeqTrainer|(Seq2Seq)?TrainingArguments|(Dynamic|Static|Hybrid|EncoderDecoder)Cache|GenerationMixin|(Generation|BitsAndBytes|Pre[Tt]rained)Config|PreTrained(Model|Tokenizer\w*)|TokenizersBackend|(Llama|Mistral|Mixtral|Qwen[23]|Gemma[23]?)(Config|Attention|DecoderLayer|RotaryEmbedding|Tokenizer(Fast)?)
   shares: Trainer
+  subclasses:
+    Trainer: \w*Trainer
+    TrainingArguments: \w*Arguments|(SFT|DPO|GRPO|KTO|ORPO|CPO|RLOO|GKD|Reward)Config
+    PreTrainedModel: &model \w+(For[A-Z]\w+|LMHeadModel)|(Peft|Lora)Model|(Llava|Intern|MiniCPM|ChatGLM|Qwen)\w+Model
+    GenerationMixin: *model
+    PreTrainedTokenizerBase: \w+Tokenizer(Fast)?|TokenizersBackend
+    SpecialTokensMixin: \w+Tokenizer(Fast)?
+    ProcessorMixin: \w+(?<!Image)Processor
+    PretrainedConfig: \w+Config
+    DynamicCache: \w+Cache\w*
+    Cache: \w+Cache\w*
   checkout: /src/transformers/
   releases: https://github.com/huggingface/transformers/releases/tag/v
 datasets:
@@ -34,6 +46,7 @@ diffusers:
   releases: https://github.com/huggingface/diffusers/releases/tag/v
 deepspeed:
   defines: DeepSpeed(Config|ZeroConfig|ZeroOptimizer\w*|ZeRoOffload|CPUAdam)|BF16_Optimizer
+  subclasses: {DeepSpeedEngine: PipelineEngine}
   checkout: /Dee(?:p|per)Speed/deepspeed/
   releases: https://github.com/deepspeedai/DeepSpeed/releases/tag/v
 pytorch-lightning:
@@ -61,6 +74,27 @@ ray: {}
 mmcv: {}
 mmengine: {}
 mmdet: {}
+mmdet3d: {}
+mmpose: {}
+mmpretrain: {}
+basicsr: {}
+fairseq: {}
+fairscale: {}
+colossalai: {}
+lerobot: {}
+litgpt: {}
+monai: {}
+speechbrain: {}
+ultralytics: {}
+stable-baselines3: {}
+modelscope: {}
+optimum: {}
+auto-gptq: {}
+autoawq: {modules: [awq]}
+gptqmodel: {}
+compressed-tensors: {}
+mbridge: {}
+lm-eval: {}
 mmsegmentation: {modules: [mmseg]}
 xtuner: {}
 timm: {}
@@ -73,6 +107,7 @@ the model's own code: {checkout: /transformers_modules/, on_pypi: false}
 # Frameworks
 torch:
   needs_python: {'1.11': '3.7', '2.0': '3.8', '2.6': '3.9', '2.9': '3.10'}
+  built_for_python: {'3.9': '1.7.1', '3.10': '1.11', '3.11': '1.13', '3.12': '2.2', '3.13': '2.5'}
   defines: FullyShardedDataParallel|DeviceMesh|ProcessGroup\w*|ReduceLROnPlateau|init_process_group|fully_shard|scaled_dot_product_attention
   releases: https://github.com/pytorch/pytorch/releases/tag/v
 torchvision: {releases: 'https://github.com/pytorch/vision/releases/tag/v'}
@@ -101,6 +136,11 @@ tensorflow: {}
 keras: {}
 tf-keras: {}
 paddlepaddle-gpu: {modules: [paddle]}
+tensorflow-addons: {}
+tensorflow-datasets: {}
+tensorflow-probability: {}
+equinox: {}
+grain: {}
 horovod: {}
 
 # Kernels
@@ -115,6 +155,9 @@ bitsandbytes: {defines: Params4bit|Int8Params|MatmulLtState}
 triton: {defines: JITFunction|CompiledKernel|Autotuner}
 xformers: {}
 liger-kernel: {}
+sgl-kernel: {}
+flash-linear-attention: {modules: [fla]}
+ring-flash-attn: {}
 flashinfer-python: {modules: [flashinfer]}
 mamba-ssm: {modules: [selective_scan_cuda]}
 causal-conv1d: {modules: [causal_conv1d_cuda]}
@@ -126,9 +169,9 @@ scipy: {}
 pandas: {}
 pyarrow: {}
 fsspec: {}
-pydantic: {}
+pydantic: {modules: [pydantic_core]}
 setuptools: {modules: [pkg_resources]}
-protobuf: {}
+protobuf: {modules: [google.protobuf]}
 pillow: {modules: [PIL]}
 opencv-python-headless: {modules: [cv2]}
 scikit-learn: {modules: [sklearn]}
@@ -149,31 +192,80 @@ mosaicml-streaming: {modules: [streaming]}
 mosaicml: {modules: [composer]}
 faiss-cpu: {modules: [faiss]}
 tensorboardx: {modules: [tensorboardX]}
+cython: {modules: [Cython]}
+openai-whisper: {modules: [whisper]}
+pyopenssl: {modules: [OpenSSL]}
 albumentations: {}
 av: {}
+codetiming: {}
 decord: {}
+dill: {}
+easydict: {}
 einops: {}
 evaluate: {}
+fire: {}
+ftfy: {}
+fvcore: {}
+gdown: {}
+gradio: {}
+gym: {}
+gymnasium: {}
 h5py: {}
+hf-transfer: {}
+httpx: {}
+imageio: {}
+iopath: {}
+jieba: {}
+jsonargparse: {}
+jsonlines: {}
+kornia: {}
 librosa: {}
+lmdb: {}
+loguru: {}
+lpips: {}
+math-verify: {}
 matplotlib: {}
+mlflow: {}
+moviepy: {}
 mpi4py: {}
 ninja: {}
+nltk: {}
+numba: {}
 omegaconf: {}
+onnx: {}
+optuna: {}
 packaging: {}
 psutil: {}
 pybind11: {}
 pycocotools: {}
+pylatexenc: {}
 qwen-vl-utils: {}
+regex: {}
+rouge-chinese: {}
+rouge-score: {}
+s3fs: {}
+sacrebleu: {}
 safetensors: {}
+seaborn: {}
 sentencepiece: {}
+six: {}
 soundfile: {}
+swanlab: {}
+sympy: {}
+tabulate: {}
 tensorboard: {}
+termcolor: {}
+thop: {}
 tiktoken: {}
 tokenizers: {}
+torchinfo: {}
+torchsummary: {}
 tqdm: {}
+transformers-stream-generator: {}
 typing-extensions: {}
+tyro: {}
 urllib3: {}
 wandb: {}
 webdataset: {}
+yacs: {}
 yapf: {}

@@ -16,7 +16,7 @@ from logtriage.diagnose.root_cause import classifier_fallback, overrides, waitin
 from logtriage.diagnose.root_cause.fatal import fatal_errors
 from logtriage.diagnose.root_cause.selection import select_failure
 from logtriage.diagnose.rules import Rule, record
-from logtriage.diagnose.skew import rules as skew
+from logtriage.diagnose.skew import breaks, history, inferred
 
 MAX_WARNINGS = 8
 
@@ -26,8 +26,10 @@ STAGES: list[Rule[FailureContext, IncidentDraft | None, IncidentDraft]] = [
     overrides.unrelated_kernel_line,
     overrides.undated_kernel_line,
     waiting.ended_while_waiting,
-    skew.known_break,
-    skew.packages_disagree,
+    breaks.known_break,
+    history.changed_between_releases,
+    inferred.packages_disagree,
+    inferred.outdated_model_code,
     classifier_fallback.classifier_guess,
     classifier_fallback.failed_check,
     classifier_fallback.last_logged_error,

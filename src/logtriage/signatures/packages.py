@@ -27,6 +27,8 @@ class Package(BaseModel):
     defines: str | None = None
     # The same for names that other code has too. They count only if the package is in the traceback.
     shares: str | None = None
+    # For each class that other code inherits from, a pattern for the names of such subclasses.
+    subclasses: dict[str, str] = {}
     # A pattern for its files where it runs from a source checkout.
     checkout: str | None = None
     # The link to a release's notes, up to its version number.
@@ -35,6 +37,8 @@ class Package(BaseModel):
     on_pypi: bool = True
     # Releases that raised the oldest Python that they install on.
     needs_python: dict[str, str] = {}
+    # For a Python, the first release that has a build for it.
+    built_for_python: dict[str, str] = {}
 
 
 class Break(BaseModel):
@@ -91,10 +95,17 @@ def load_breaks() -> dict[str, list[Break]]:
     return _load("breaks.yaml", TypeAdapter(dict[str, list[Break]]))
 
 
+def is_installable(package: str | None) -> bool:
+    """Whether it is safe to hand the name to pip. A module's name may belong to someone else on PyPI."""
+    known = load_packages().get(package or "")
+    return known is not None and known.on_pypi
+
+
 def package_of_module(module: str) -> str | None:
     """The listed package that holds a module such as `PIL.Image`."""
-    top = module.partition(".")[0]
-    owners = (name for name, each in load_packages().items() if top in each.modules or top == name.replace("-", "_"))
+    # Some packages share their top-level folder, as in `google.protobuf`.
+    starts = {module.partition(".")[0], ".".join(module.split(".")[:2])}
+    owners = (name for name, each in load_packages().items() if starts & {*each.modules, name.replace("-", "_")})
     return next(owners, None)
 
 

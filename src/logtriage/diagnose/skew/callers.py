@@ -5,12 +5,12 @@ from collections.abc import Sequence
 
 from logtriage.detect.findings import Finding, Frame
 from logtriage.diagnose.skew.missing import Missing, missing_in
-from logtriage.signatures.packages import load_packages, package_of_module, package_that_defines
+from logtriage.signatures.packages import is_installable, load_packages, package_of_module, package_that_defines
 
 # What `package_values` may give.
 NAMES = {"raised_in", "raised_in_pypi", "raised_by", "provider", "provider_pypi"}
 
-_INSTALLED = re.compile(r".*/(?:site|dist)-packages/(?:[^/]+\.egg/)?(\w+)")
+_INSTALLED = re.compile(r".*/(?:site|dist)-packages/(?:[^/]+\.egg/)?(\w+)(?:/(\w+))?")
 # Frames that only pass a call or a look-up on. The one above them made it.
 _FORWARDS = re.compile(
     r"_*(?:getattr(?:ibute)?|get_module|\w*call_impl|wrap\w*|inner(?:_fn?)?|decorate\w*|new_(?:forward|func)"
@@ -22,16 +22,16 @@ def package_of_path(path: str) -> str | None:
     """The package that a file belongs to. None for the user's own code and for Python's."""
     path = path.replace("\\", "/")
     if found := _INSTALLED.match(path):
-        return package_of_module(found[1]) or found[1]
+        return package_of_module(".".join(filter(None, found.groups()))) or found[1]
     return next(
         (name for name, each in load_packages().items() if each.checkout and re.search(each.checkout, path)), None
     )
 
 
-def is_installable(package: str | None) -> bool:
-    """Whether it is safe to hand the name to pip. A module's name may belong to someone else on PyPI."""
-    known = load_packages().get(package or "")
-    return known is not None and known.on_pypi
+def upgradable_package(path: str) -> str | None:
+    """The package that a file belongs to, if pip would replace that file. A checkout may be a fork."""
+    package = package_of_path(path)
+    return package if is_installable(package) and _INSTALLED.match(path.replace("\\", "/")) else None
 
 
 def calling_frame(frames: Sequence[Frame]) -> Frame | None:
@@ -61,7 +61,7 @@ def package_values(finding: Finding) -> dict[str, str]:
     known = {
         "raised_in": library,
         "raised_by": caller and caller.is_library and caller.function != "<module>" and caller.function,
-        "raised_in_pypi": is_installable(library) and library,
+        "raised_in_pypi": caller and upgradable_package(caller.path),
         "provider": package,
         "provider_pypi": is_installable(package) and package,
     }

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from logtriage.signatures.packages import Kind
 
 _NAME = r"(?P<name>\w{1,100})"
-_FUNCTION = r"TypeError: (?P<owner>[\w.<>]{1,200})\(\) "
+_FUNCTION = r"TypeError: (?:[a-z_][\w.]{0,200}\.(?=[A-Z]\w*\.))?(?P<owner>[\w.<>]{1,200})\(\) "
 # A circular import, and a local file that shadows a package, have other wordings and so are left out.
 _FORMS: list[tuple[Kind, re.Pattern[str]]] = [
     ("name", re.compile(rf"cannot import name '{_NAME}' from '(?P<owner>[\w.]{{1,200}})'")),

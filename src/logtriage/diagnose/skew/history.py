@@ -1,0 +1,122 @@
+"""Explains a missing name by the releases that have it."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import NamedTuple
+
+from logtriage.diagnose.draft import IncidentDraft
+from logtriage.diagnose.failure import FailureContext
+from logtriage.diagnose.rules import Skip
+from logtriage.diagnose.skew.missing import Missing
+from logtriage.diagnose.skew.use import INFERRED_CONFIDENCE, KNOWN_CONFIDENCE, MODEL_CODE, Use, failed_use
+from logtriage.signatures.loader import fixes_for
+from logtriage.signatures.packages import load_packages
+from logtriage.signatures.releases import Span, indexed_packages, is_exported, span_of
+
+# A name of several words is unlikely to be both a library's and the user's.
+_DISTINCTIVE = re.compile(r"[a-z\d][A-Z_][A-Za-z]|[A-Z]{2}[a-z]")
+# A short name in another module, such as a type variable, is seldom the same thing.
+_MIN_MOVED_NAME_CHARS = 6
+
+
+class _Definition(NamedTuple):
+    """Where the missing name may be defined. `is_base` if the error names a class that inherits from this owner."""
+
+    package: str
+    owner: str
+    is_base: bool = False
+
+
+def changed_between_releases(facts: FailureContext, draft: IncidentDraft | None) -> IncidentDraft | Skip:
+    """Some releases of a package have what is missing, and others do not."""
+    use = failed_use(facts, draft)
+    if not use or use.is_explained or not (missing := use.missing) or missing.kind == "call":
+        return Skip("no name is missing, or a known break explains it")
+    for definition in _definitions(use, missing):
+        package, key = definition.package, _key(missing, definition.owner)
+        if use.caller == package and not _passes_on(use, missing):
+            if definition.is_base and (explained := _outdated_subclass(use, missing, definition, key)):
+                return explained
+        elif (span := span_of(package, key, use.version_of(package))) and _is_plausible(use, definition, span):
+            return _explain(use.without_caller() if use.caller == package else use, package, span)
+    return Skip("the tables of releases do not show it being added or removed")
+
+
+def _definitions(use: Use, missing: Missing) -> Iterator[_Definition]:
+    if missing.is_import:
+        yield from (_Definition(package, missing.owner) for package in filter(None, [use.provider]))
+        return
+    name, dot, method = missing.owner.partition(".")
+    is_distinctive = bool(_DISTINCTIVE.search(name))
+    for package in indexed_packages():
+        is_involved = package in use.in_traceback
+        if package == use.provider or (is_distinctive and (is_involved or is_exported(package, name))):
+            yield _Definition(package, missing.owner)
+    for package, known in load_packages().items():
+        if package in use.in_traceback or use.provider or use.caller == MODEL_CODE:
+            bases = (base for base, pattern in known.subclasses.items() if re.fullmatch(pattern, name))
+            yield from (_Definition(package, base + dot + method, is_base=True) for base in bases)
+
+
+def _key(missing: Missing, owner: str) -> str:
+    if missing.kind == "module":
+        return ":".join(missing.name.rsplit(".", 1))
+    return owner + {"name": ":", "attribute": ".", "argument": "("}[missing.kind] + missing.name
+
+
+def _passes_on(use: Use, missing: Missing) -> bool:
+    """Whether the package only handed the user's arguments, or a saved file's names, to a part of itself."""
+    return missing.owner.endswith(".__init__") or use.is_unpickling
+
+
+def _is_plausible(use: Use, definition: _Definition, span: Span) -> bool:
+    package = definition.package
+    if span.after and not span.before and not use.version_of(package) and use.is_before(package, span.after):
+        return False
+    if span.before and not span.after and not use.version_of(package) and use.is_after(package, span.before):
+        return False
+    if not definition.is_base or use.provider:
+        return True
+    # The user's own subclass may just lack an attribute or an argument that a recent base class happens to have.
+    return use.missing is not None and use.missing.kind == "attribute" and bool(use.caller or span.after)
+
+
+def _outdated_subclass(use: Use, missing: Missing, base: _Definition, key: str) -> IncidentDraft | None:
+    """The package relies on a later addition to a base class, which a subclass from elsewhere overrides or skips."""
+    package, name = base.package, missing.owner.partition(".")[0]
+    span = span_of(package, key, installed="0")  # The first time that it was added.
+    if not span or not span.before or is_exported(package, name) or use.has(package, f"<={span.before}"):
+        return None
+    text = f"{use.subject} used {missing}, which {base.owner} gained after {package} {span.before}."
+    text += f" {name} is defined outside {package}, and was probably written for an older release."
+    title = f"The installed {package} is too new for {name}"
+    explained = use.as_skew(package, title, [text], INFERRED_CONFIDENCE, last_release=span.before, subclass=name)
+    return replace(explained, fixes=fixes_for("skew-subclass"))
+
+
+def _explain(use: Use, package: str, span: Span) -> IncidentDraft:
+    is_shown, user = bool(use.version_of(package)), use.caller or "this code"
+    is_old = not span.after or (span.before is not None and use.is_before(package, span.first))
+    is_new = not is_old and (is_shown or not span.before or use.is_after(package, span.before))
+    changes = [f"added after {span.before}"] * (not is_new) + [f"removed after {span.last}"] * (not is_old)
+    subject = "The file that was being loaded" if use.is_unpickling else use.subject
+    sentences = [f"{subject} used {use.missing}, which {package} {' and '.join(changes)}."]
+    sentences += [f"This run has {use.with_version(package)}."] * is_shown
+    verdict = "too old" if is_old else "too new" if is_new else "too old or too new"
+    explained = use.as_skew(
+        package,
+        f"The installed {package} is {verdict} for {user}",
+        sentences,
+        KNOWN_CONFIDENCE if is_shown else INFERRED_CONFIDENCE,
+        first_release=span.before and span.first,
+        last_release=span.after and span.last,
+        replacement=None if is_old else _new_place(use.missing, span),
+    )
+    return replace(explained, fixes=fixes_for("skew-too-old") if is_old else fixes_for("skew-too-new"))
+
+
+def _new_place(missing: Missing | None, span: Span) -> str | None:
+    if not (span.moved_to and missing and missing.kind == "name") or len(missing.name) < _MIN_MOVED_NAME_CHARS:
+        return None
+    return f"{span.moved_to}.{missing.name}"
