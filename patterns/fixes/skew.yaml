@@ -74,8 +74,7 @@ skew-too-new:
 
 skew-subclass:
   fixes:
-    - summary: Downgrade {{provider}} and pin it to {{last_release}} or older, or to the version that the project names
-      snippet: pip install "{{provider_pypi}}<={{last_release}}"
+    - summary: Downgrade {{provider}} and pin it to the version that {{subclass}} was written for, {{last_release}} at the latest. The project's requirements, or the model's config.json, name it
     - summary: Or update the package or the model files that define {{subclass}}
     - summary: If {{subclass}} is yours, have that method accept {{name}}, or **kwargs
       only_if: [kind=argument]

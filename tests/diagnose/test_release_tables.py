@@ -2,11 +2,11 @@ import lzma
 import re
 
 import pytest
-from tools.index_releases import main
 
 from logtriage.signatures import releases
 from logtriage.signatures.packages import load_breaks, load_packages
 from logtriage.signatures.releases import Span, indexed_packages, span_of
+from tools.index_releases import main
 
 FIRST = {
     "__init__.py": "from .core import *\nfrom typing import Any",

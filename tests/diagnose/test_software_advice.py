@@ -55,7 +55,7 @@ FIRST_FIXES = [
     # The tables of releases
     case("TypeError: LoraConfig.__init__() got an unexpected keyword argument 'trainable_token_indices'", "", "peft>=0.15"),
     case("AttributeError: 'TideGRPOTrainer' object has no attribute 'current_gradient_accumulation_steps'", "transformers/trainer.py:train trl/trainer/grpo_trainer.py:_compute_loss", "transformers>=4.5"),
-    case("AttributeError: 'WrenProcessor' object has no attribute 'chat_template'", "transformers/processing_utils.py:save_pretrained", "transformers<=4."),
+    case("AttributeError: 'WrenProcessor' object has no attribute 'chat_template'", "transformers/processing_utils.py:save_pretrained", "that WrenProcessor was written for"),
     case("ImportError: cannot import name 'builder' from 'google.protobuf.internal' (@/google/protobuf/internal/__init__.py)", "wandb/proto/a_pb2.py:<module>", "protobuf>=3.20"),
     case("ImportError: cannot import name 'compare_ssim' from 'skimage.measure'", "", "scikit-image<=0.17"),
     case("RuntimeError: Failed to import tide because of the following error (look up to see its traceback):\ncannot import name 'SAFETENSORS_WEIGHTS_NAME' from 'peft.utils.other'", "swift/utils/import_utils.py:load", "peft>=0.4"),

@@ -92,13 +92,8 @@ def load_packages() -> dict[str, Package]:
 @cache
 def load_breaks() -> dict[str, list[Break]]:
     """By the package that changed."""
-    return _load("breaks.yaml", TypeAdapter(dict[str, list[Break]]))
-
-
-def is_installable(package: str | None) -> bool:
-    """Whether it is safe to hand the name to pip. A module's name may belong to someone else on PyPI."""
-    known = load_packages().get(package or "")
-    return known is not None and known.on_pypi
+    adapter = TypeAdapter(dict[str, list[Break]])
+    return _load("breaks-huggingface.yaml", adapter) | _load("breaks.yaml", adapter)
 
 
 def package_of_module(module: str) -> str | None:

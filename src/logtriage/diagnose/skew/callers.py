@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from logtriage.detect.findings import Finding, Frame
 from logtriage.diagnose.skew.missing import Missing, missing_in
-from logtriage.signatures.packages import is_installable, load_packages, package_of_module, package_that_defines
+from logtriage.signatures.packages import load_packages, package_of_module, package_that_defines
 
 # What `package_values` may give.
 NAMES = {"raised_in", "raised_in_pypi", "raised_by", "provider", "provider_pypi"}
@@ -26,6 +26,12 @@ def package_of_path(path: str) -> str | None:
     return next(
         (name for name, each in load_packages().items() if each.checkout and re.search(each.checkout, path)), None
     )
+
+
+def is_installable(package: str | None) -> bool:
+    """Whether it is safe to hand the name to pip. A module's name may belong to someone else on PyPI."""
+    known = load_packages().get(package or "")
+    return known is not None and known.on_pypi
 
 
 def upgradable_package(path: str) -> str | None:

@@ -88,7 +88,7 @@ def _outdated_subclass(use: Use, missing: Missing, base: _Definition, key: str) 
     span = span_of(package, key, installed="0")  # The first time that it was added.
     if not span or not span.before or is_exported(package, name) or use.has(package, f"<={span.before}"):
         return None
-    text = f"{use.subject} used {missing}, which {base.owner} gained after {package} {span.before}."
+    text = f"{use.subject} used {missing}, which older releases of {base.owner} did not have."
     text += f" {name} is defined outside {package}, and was probably written for an older release."
     title = f"The installed {package} is too new for {name}"
     explained = use.as_skew(package, title, [text], INFERRED_CONFIDENCE, last_release=span.before, subclass=name)

@@ -7,10 +7,16 @@ from dataclasses import dataclass, replace
 from logtriage.diagnose.draft import IncidentDraft, sentence
 from logtriage.diagnose.facts import facts_of
 from logtriage.diagnose.failure import FailureContext
-from logtriage.diagnose.skew.callers import calling_frame, package_of_path, provider_of, upgradable_package
+from logtriage.diagnose.skew.callers import (
+    calling_frame,
+    is_installable,
+    package_of_path,
+    provider_of,
+    upgradable_package,
+)
 from logtriage.diagnose.skew.missing import Missing, missing_in
 from logtriage.signatures.conditions import holds
-from logtriage.signatures.packages import is_installable, load_packages
+from logtriage.signatures.packages import load_packages
 
 KNOWN_CONFIDENCE = 0.92
 INFERRED_CONFIDENCE = 0.8
