@@ -378,14 +378,17 @@ signatures:
        cannot be simultaneously enabled, deepspeed zero-3 is not compatible, in the config file and, '`auto` entries',
        'DeepSpeedConfig:', DeepSpeedConfigError, incompatible with pipeline,
        given deepspeed configs in, 'when using `deepspeed_config_file`', DeepSpeed requires --deepspeed_config,
-       is not supported with ZeRO, only supported with ZeRO, client provided optimizer]
+       is not supported with ZeRO, only supported with ZeRO, client provided optimizer,
+       configured in the DeepSpeed config, does not recognize LR scheduler]
     patterns:
       - 'DeepSpeed config values that mismatch|You are using ZeRO-Offload with a client provided optimizer|Error: You are using an untested ZeRO Optimizer'
       - 'modes cannot be simultaneously enabled|DeepSpeed Zero-3 is not compatible with|You cannot specify an? \w+ in the config file and'
       - 'Error: .{0,200}?`auto` entries|Error: DeepSpeedConfig:|DeepSpeedConfigError: |are incompatible with pipeline parallelism'
+      - 'configured in the DeepSpeed config, but no|DeepSpeed does not recognize LR scheduler'
       - 'we were given deepspeed configs in|Error: When using `deepspeed_config_file`|DeepSpeed requires --deepspeed_config|Error: .{1,100}? (?:is not|only) supported with ZeRO'
     hypothesis:
-      - '{{who}} found DeepSpeed settings that contradict each other or the training arguments.'
+      - '{{who}} found DeepSpeed settings that are not accepted, alone or together with the training arguments.'
+      - 'It raised {{message}}'
     fixes:
       - summary: Replace "auto" by numbers for the bucket sizes that the message names. They cannot be worked out without hidden_size
         only_if: [text~neither .hidden_size]
@@ -406,6 +409,16 @@ signatures:
         only_if: [text~in the config file and]
       - summary: Remove from Accelerate's configuration what the DeepSpeed file also sets, such as mixed_precision
         only_if: [text~deepspeed_config_file]
+      - summary: Give the DeepSpeed file a scheduler too, or remove its optimizer. Or upgrade transformers and accelerate, which later allow that mix
+        only_if: ['text~config, but no']
+        reference: https://github.com/huggingface/transformers/issues/24359
+      - summary: Upgrade deepspeed, if the scheduler's name is spelt right
+        snippet: pip install -U deepspeed
+        only_if: [text~recognize LR scheduler]
+        reference: https://github.com/modelscope/ms-swift/issues/1906
+      - summary: Give deepspeed.initialize the configuration once, as config or through args and --deepspeed_config
+        only_if: [text~given deepspeed configs in]
+        reference: https://github.com/bigscience-workshop/Megatron-DeepSpeed/issues/386
       - summary: Use ZeRO stage 1 with pipeline parallelism
         only_if: [text~pipeline]
       - summary: Set each value that the message names in one place only, in the DeepSpeed file or in the arguments

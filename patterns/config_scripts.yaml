@@ -131,7 +131,7 @@ signatures:
     fixes:
       - cures-by-frames
       - summary: Read the check in the last frame of the traceback, and change the settings that it compares
-      - library-raised
+      - library-fault
     references: [NVIDIA/Megatron-LM:megatron/training/arguments.py]
     matches:
       - |

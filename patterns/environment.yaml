@@ -479,7 +479,7 @@ signatures:
       - 'Installed CUDA version (?P<found>[\d.]+) does not match the version torch was compiled with (?P<wanted>[\d.]+\d), unable'
       - 'detected CUDA version \((?P<found>[\d.]+)\) mismatches the version that was used to compile(?: PyTorch \((?P<wanted>[\d.]+)\))?'
       - '(?:PyTorch|CUDA|HIP) version mismatch! DeepSpeed ops|were compiled with different CUDA|being compiled with a version of Cuda that does not match'
-      - 'cuDNN version incompatibility|Loaded runtime CuDNN library: (?P<found>[\d.]+) but source was compiled with: (?P<wanted>[\d.]+\d)'
+      - 'cuDNN version incompatibility|Loaded runtime CuDNN library: (?P<found>[\d.]+)(?: \([^)]{0,40}\))? but source was compiled with:? (?P<wanted>[\d.]+\d)'
       - 'CUDNN_STATUS_(?:SUBLIBRARY_)?VERSION_MISMATCH|CUDNN_STATUS_SUBLIBRARY_LOADING_FAILED|Mismatched NCCL version detected|Outdated cu\w+ installation found'
     unless: ['(?i)\bwarning\b|Warning\b']
     hypothesis:
@@ -507,6 +507,7 @@ signatures:
     references: [deepspeedai/DeepSpeed:op_builder/builder.py, pytorch/pytorch:torch/utils/cpp_extension.py]
     matches:
       - 'CUDAMismatchException: >- DeepSpeed Op Builder: Installed CUDA version 11.6 does not match the version torch was compiled with 12.6, unable to compile cuda/cpp extensions'
+      - 'Loaded runtime CuDNN library: 7004 (compatibility version 7000) but source was compiled with 7102 (compatibility version 7100).'
       - 'RuntimeError: cuDNN version incompatibility: PyTorch was compiled  against (9, 7, 1) but found runtime version (9, 2, 0).'
     near_misses:
       - 'Installed CUDA version 12.4 does not match the version torch was compiled with 12.6 but since the APIs are compatible, accepting this combination'

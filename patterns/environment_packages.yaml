@@ -117,7 +117,7 @@ signatures:
         only_if: [text~incompatible version of torchao]
       - summary: 'Install the version that the message asks for: {{wanted}}'
         unless: [text~matching distribution]
-      - summary: Install a version of the package that the message accepts, with the job's own interpreter. In a notebook, restart the kernel then
+      - summary: Upgrade or downgrade the package to the version that the message asks for, with the job's own interpreter. In a notebook, restart the kernel then
         unless: [wanted, text~MMCV|recognize this architecture|Tokenizer class|untagged enum|not supported for now|already used by|cluster was started|matching distribution|find a version|source install]
       - summary: To keep the installed one, upgrade {{raised_in_pypi}} if it is the older of the two, or else downgrade {{raised_in_pypi}}
         unless: [text~MMCV|recognize this architecture|Tokenizer class|untagged enum|already used by|cluster was started|source install|normal functioning]

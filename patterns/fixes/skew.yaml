@@ -47,7 +47,7 @@ skew-downgrade-provider:
 skew-too-old:
   fixes:
     - skew-pinned-pairs
-    - summary: Upgrade {{provider}} to a release from {{first_release}} to {{last_release}}, which have it
+    - summary: Upgrade {{provider}} to a release that has it, such as {{last_release}}
       snippet: pip install "{{provider_pypi}}>={{first_release}},<={{last_release}}"
     - summary: Upgrade {{provider}} to {{first_release}} or newer
       snippet: pip install -U "{{provider_pypi}}>={{first_release}}"
@@ -60,14 +60,19 @@ skew-too-new:
     - skew-pinned-pairs
     - summary: Import it from its new place, {{replacement}}
       unless: [raised_in]
-    - summary: Pin {{provider}} to a release from {{first_release}} to {{last_release}}, which have it
+    # Going back to an old framework is the larger change.
+    - summary: Upgrade {{raised_in}} to a release made for this {{provider}}
+      snippet: pip install -U {{raised_in_pypi}}
+      only_if: [provider=torch|jax]
+      unless: [raised_in=unsloth, &unmaintained raised_in=mmcv|mmdet|mmsegmentation|basicsr|fairseq|torchtext|horovod|gym|tensorflow-addons]
+    - summary: Upgrade or downgrade {{provider}} to a release that has it, such as {{last_release}}
       snippet: pip install "{{provider_pypi}}>={{first_release}},<={{last_release}}"
     - summary: Downgrade {{provider}} and pin it to {{last_release}} or older, which the code was written for
       snippet: pip install "{{provider_pypi}}<={{last_release}}"
       unless: [first_release]
     - skew-upgrade-caller
     - skew-update-other-code
-    - summary: Or change the code to do without {{name}}. The release notes of {{provider}} say what replaced it
+    - summary: Or rename or remove {{name}} in the code. The release notes of {{provider}} say what replaced it
       unless: [raised_in, replacement]
     - skew-edit-caller
     - skew-companions
@@ -87,10 +92,15 @@ skew-between-packages:
   fixes:
     - skew-broken-install
     - skew-pinned-pairs
+    - summary: Upgrade {{provider}}, which seldom removes anything. In a notebook, restart the kernel then
+      snippet: pip install -U {{provider_pypi}}
+      only_if: [provider=typing-extensions|packaging|safetensors|einops|ml-dtypes|attrs|tqdm]
     - summary: Downgrade {{provider}} to the version that the model was published with (for transformers, transformers_version in its config.json)
       only_if: [raised_in=the model's own code]
     - summary: Install the version of {{provider}} that {{raised_in}} names in its requirements. If it names none, pin {{provider}} to a release of the same date
       unless: [raised_in_pypi, raised_in=the model's own code|unsloth]
+    - summary: Downgrade {{provider}} to a release of the same date as {{raised_in}}, which has no recent release
+      only_if: [*unmaintained]
     - skew-upgrade-caller
     - summary: If {{provider}} is the older of the two, upgrade {{provider}} instead
       snippet: pip install -U {{provider_pypi}}
@@ -146,6 +156,9 @@ skew-broken-install:
       snippet: python -c "import transformer_engine.pytorch"
       only_if: [text~'transformer_engine' has no attribute 'pytorch']
       reference: https://github.com/NVIDIA/Megatron-LM/issues/696
+    - summary: This torch was built without distributed support, as older builds for Windows and macOS and those for Jetson are. Install a build that has it, or guard the calls with torch.distributed.is_available()
+      only_if: [text~'torch.distributed' has no attribute '(is_initialized|init_process_group|ReduceOp|ProcessGroup|group|get_rank|get_world_size|barrier|all_reduce|deprecated)']
+      reference: https://github.com/lufficc/SSD/issues/54
     - summary: Every release has that name, so Python found a damaged copy or a folder of the same name. See which, then rename it, or uninstall {{provider}} and install it again
       only_if: ['text~module .\w+. has no attribute .(__version__|__file__|jit|cuda|nn|Tensor|ndarray|array)\W*$|from .\w+. \(unknown location']
       reference: https://github.com/triton-lang/triton/issues/2099
@@ -156,8 +169,7 @@ skew-upgrade-caller:
       snippet: pip install -U "{{raised_in_pypi}}>={{caller_release}}"
     - summary: Upgrade {{raised_in}} to a release made for this {{provider}}
       snippet: pip install -U {{raised_in_pypi}}
-      # These have no later release that would help, or a better fix of their own.
-      unless: [caller_release, raised_in=unsloth|mmcv|mmdet|mmsegmentation|basicsr|fairseq|torchtext|horovod]
+      unless: [caller_release, raised_in=unsloth, *unmaintained]
     - upgrade-unsloth
 
 skew-update-other-code:

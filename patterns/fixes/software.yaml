@@ -15,18 +15,6 @@ patched-model:
     - summary: It failed in the model's own code, so pin transformers to the transformers_version in the model's config.json
       only_if: [raised_in=the model's own code]
 
-library-raised:
-  fixes:
-    - patched-model
-    - summary: Check what {{location}} passes to {{raised_in}}, which raised this in {{raised_by}}()
-    - summary: Upgrade {{raised_in_pypi}}, or downgrade {{raised_in_pypi}} to the version that the project was written for
-      snippet: pip install -U {{raised_in_pypi}}
-      unless: [raised_in=torch|numpy|unsloth, checkout]
-    - upgrade-checkout
-    - summary: If that is right, upgrade {{library}}, which made the call, or downgrade {{library}} to the version that last worked
-      only_if: [raised_in=torch|numpy]
-      unless: [library=unsloth, checkout]
-
 build-tools:
   fixes:
     - summary: Install the development headers of this Python, on every node (python3-dev, or python3-devel)

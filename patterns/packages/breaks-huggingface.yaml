@@ -100,7 +100,15 @@ transformers:
   - {module: transformers\.generation_utils, removed: '4.40', use: transformers.generation}
   - {name: top_k_top_p_filtering, of: transformers.*, removed: '4.39', use: TopKLogitsWarper and TopPLogitsWarper, callers: {trl: '0.8'}}
   - {name: is_torch_tpu_available, of: transformers.*, removed: '4.51', use: is_torch_xla_available}
-  - {name: EncoderDecoderCache, of: transformers.*, added: '4.43', callers: {peft: '0.14'}}
+  - name: EncoderDecoderCache
+    of: transformers.*
+    added: '4.43'
+    callers: {peft: '0.14'}
+    fixes:
+      - summary: If the project pins this transformers, downgrade peft, which is what usually imports that name
+        snippet: pip install "peft<0.14"
+        unless: [raised_in]
+        reference: https://github.com/haotian-liu/LLaVA/issues/1808
   - {name: HybridCache, of: transformers.*, removed: '5.0', use: DynamicCache, callers: {peft: '0.18'}}
   - {name: Cache|DynamicCache, of: transformers, added: '4.36'}
   - {name: BitsAndBytesConfig, of: transformers, added: '4.27'}

@@ -57,7 +57,7 @@ lightning: {shares: Trainer}
 megatron-core:
   modules: [megatron]
   defines: (MLA)?TransformerConfig|ModelParallelConfig|DistributedDataParallelConfig|GPTDatasetConfig|get_gpt_\w+_spec|get_megatron_optimizer|initialize_model_parallel
-  checkout: /megatron/core/
+  checkout: /megatron/(?:core|training|legacy)/
 nemo-toolkit: {modules: [nemo], checkout: /NeMo/nemo/}
 llamafactory: {modules: [llmtuner], checkout: '/src/(?:llamafactory|llmtuner)/'}
 ms-swift: {modules: [swift], checkout: '/(?:ms-)?swift/swift/'}
@@ -70,15 +70,17 @@ vllm:
   defines: (Async)?LLMEngine|AsyncLLM|(Async)?EngineArgs|SamplingParams|VllmConfig|GPUModelRunner|LoRARequest|WorkerWrapperBase
   checkout: /vllm/vllm/
 sglang: {defines: ServerArgs|TokenizerManager, checkout: /python/sglang/}
+slime: {checkout: /slime/slime/, on_pypi: false}
+skyrl: {modules: [skyrl_train], checkout: /skyrl_train/, on_pypi: false}
 ray: {}
 mmcv: {}
 mmengine: {}
-mmdet: {}
+mmdet: {checkout: /mmdetection/mmdet/}
 mmdet3d: {}
 mmpose: {}
 mmpretrain: {}
 basicsr: {}
-fairseq: {}
+fairseq: {checkout: /fairseq/fairseq(?:_cli)?/}
 fairscale: {}
 colossalai: {}
 lerobot: {}

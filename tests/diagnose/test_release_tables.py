@@ -43,7 +43,7 @@ EARLY, LATE = Span("1.0", "1.1", "1.2", "1.4", ""), Span("1.5", "2.0", "2.0", No
 
 @pytest.mark.parametrize(
     ("installed", "span"),
-    [(None, LATE), ("0.5", EARLY), ("1.1.3", None), ("1.2", None), ("1.3", LATE), ("1.4.1", LATE), ("3.0+cu130", None)],
+    [(None, None), ("0.5", EARLY), ("1.1.3", None), ("1.2", None), ("1.3", LATE), ("1.4.1", LATE), ("3.0+cu130", None)],
 )
 def test_the_nearest_releases_that_have_a_name_are_found(monkeypatch, installed, span):
     monkeypatch.setattr(releases, "_table", lambda _: "0.9 1.0 1.1 1.2 1.4 1.5 2.0\ntrl:Tide\t.-++--+\t\n")

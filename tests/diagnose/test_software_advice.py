@@ -59,11 +59,14 @@ FIRST_FIXES = [
     case("ImportError: cannot import name 'builder' from 'google.protobuf.internal' (@/google/protobuf/internal/__init__.py)", "wandb/proto/a_pb2.py:<module>", "protobuf>=3.20"),
     case("ImportError: cannot import name 'compare_ssim' from 'skimage.measure'", "", "scikit-image<=0.17"),
     case("RuntimeError: Failed to import tide because of the following error (look up to see its traceback):\ncannot import name 'SAFETENSORS_WEIGHTS_NAME' from 'peft.utils.other'", "swift/utils/import_utils.py:load", "peft>=0.4"),
+    case("TypeError: __init__() got an unexpected keyword argument 'stochastic_weight_avg'", "pytorch_lightning/utilities/argparse.py:insert_env_defaults", "pytorch-lightning>="),
     # Packages that pin each other, and damaged copies
     case("ImportError: cannot import name 'triton_key' from 'triton.compiler.compiler'", "torch/_inductor/codecache.py:get_system", "that this torch pins"),
     case("AttributeError: module 'transformer_engine' has no attribute 'pytorch'", "megatron/core/extensions/te.py:<module>", "import transformer_engine.pytorch"),
     case("AttributeError: module 'triton' has no attribute 'jit'", "", "damaged copy"),
     case("ImportError: cannot import name 'tide' from partially initialized module 'deepspeed' (most likely due to a circular import) (@/deepspeed/__init__.py)", "deepspeed/runtime/a.py:<module>", "among installed packages"),
+    case("AttributeError: module 'torch.distributed' has no attribute 'get_rank'", "", "without distributed support"),
+    case("ImportError: cannot import name 'tide' from 'typing_extensions'", "pydantic_core/__init__.py:<module>", "-U typing-extensions"),
     # A model's own code, and patches
     case("AttributeError: 'WrenConfig' object has no attribute 'tide'", f"{REMOTE}:forward", "Pin transformers"),
     case("AttributeError: 'NoneType' object has no attribute 'shape'", f"{REMOTE}:prepare_inputs_for_generation", "Pin transformers"),
@@ -96,7 +99,7 @@ FIRST_FIXES = [
     case("ImportError: This file needs packages that were not found in your environment: einops. Run pip", "transformers/dynamic_module_utils.py:check_imports", "pip install einops"),
     case("ValueError: pyarrow.lib.Tide size changed, may indicate binary incompatibility. Expected 88", "", "Two releases of pyarrow"),
     case("NameError: name 'init_empty_weights' is not defined", "transformers/modeling_utils.py:load", "-U accelerate"),
-    case("ImportError: Numba needs NumPy 2.2 or less. Got NumPy 2.3.", "numba/__init__.py:check", "that the message accepts"),
+    case("ImportError: Numba needs NumPy 2.2 or less. Got NumPy 2.3.", "numba/__init__.py:check", "that the message asks for"),
     # Settings
     case("ValueError: Some keys are not used by the HfArgumentParser: ['bf16', 'do_train']", "llamafactory/hparams/parser.py:parse", "llamafactory-cli train"),
     case("ValueError: Some specified arguments are not used by the HfArgumentParser: ['--overwrite_output_dir']", "", "transformers<5"),
@@ -104,6 +107,8 @@ FIRST_FIXES = [
     case("ValueError: Target module QuantLinear() is not supported. Currently, only Linear is.", "", "Upgrade peft"),
     case("OSError: Can't load tokenizer for 'wren-base-uncased'. Check the folder.", "", "could not download"),
     case("OSError: Can't load tokenizer for 'output/final'. Check the folder.", "", "from the base model"),
+    case("AssertionError: DeepSpeed does not recognize LR scheduler TideLR", "", "Upgrade deepspeed"),
+    case("ValueError: Found `optimizer` configured in the DeepSpeed config, but no `scheduler`.", "", "a scheduler too"),
     case("AttributeError: 'Namespace' object has no attribute 'tide'", "", "Declare it"),
     case("FileNotFoundError: [Errno 2] No such file or directory: 'runs/a/x.npy'", "numpy/lib/npyio.py:save", "Create the folder"),
 ]  # fmt: skip

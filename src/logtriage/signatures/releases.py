@@ -42,7 +42,8 @@ def span_of(package: str, key: str, installed: str | None = None) -> Span | None
     marks, moved_to = row
     spans = _spans(_table(package).partition("\n")[0].split(), marks, moved_to)
     if not installed:
-        return spans[-1] if spans[-1].before or spans[-1].after else None
+        # A name that came back may be another thing, and nothing says which was meant.
+        return spans[0] if len(spans) == 1 and (spans[0].before or spans[0].after) else None
     shown = {"installed": installed}
     for span in spans:
         if span.before and holds(f"installed<{span.first}", shown):

@@ -14,7 +14,7 @@ _INSTALLED = re.compile(r".*/(?:site|dist)-packages/(?:[^/]+\.egg/)?(\w+)(?:/(\w
 # Frames that only pass a call or a look-up on. The one above them made it.
 _FORWARDS = re.compile(
     r"_*(?:getattr(?:ibute)?|get_module|\w*call_impl|wrap\w*|inner(?:_fn?)?|decorate\w*|new_(?:forward|func)"
-    r"|insert_env_defaults|call_with_frames_removed)_*"
+    r"|insert_env_defaults|overwrite_by_env_vars|call_with_frames_removed)_*"
 )
 
 

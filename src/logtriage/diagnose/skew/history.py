@@ -16,6 +16,8 @@ from logtriage.signatures.releases import Span, indexed_packages, is_exported, s
 
 # A name of several words is unlikely to be both a library's and the user's.
 _DISTINCTIVE = re.compile(r"[a-z\d][A-Z_][A-Za-z]|[A-Z]{2}[a-z]")
+# Before 3.10, Python does not name the class of a method. Only the Trainer has these decorators.
+_LIGHTNING_TRAINER = r"/pytorch_lightning/\S+:(?:insert_env_defaults|overwrite_by_env_vars)\Z"
 # A short name in another module, such as a type variable, is seldom the same thing.
 _MIN_MOVED_NAME_CHARS = 6
 
@@ -48,6 +50,8 @@ def _definitions(use: Use, missing: Missing) -> Iterator[_Definition]:
         yield from (_Definition(package, missing.owner) for package in filter(None, [use.provider]))
         return
     name, dot, method = missing.owner.partition(".")
+    if name == "__init__" and use.failed_in(_LIGHTNING_TRAINER):
+        yield _Definition("pytorch-lightning", "Trainer.__init__")
     is_distinctive = bool(_DISTINCTIVE.search(name))
     for package in indexed_packages():
         is_involved = package in use.in_traceback
