@@ -25,7 +25,7 @@ signatures:
        aws-ofi-nccl initialization failed, ras/client_support, No Aggregation Manager, execute operation Close]
     patterns:
       - '[NR]CCL INFO .{0,200}?(?:lib[nr]ccl-\w+|Plugin: Failed to find)'
-      - 'CCL (?:INFO|WARN) (?:Failed to open lib(?:ibverbs|mlx5)|NET/IB : No device found)'
+      - 'CCL (?:INFO|WARN) (?:Failed to open lib(?:ibverbs|mlx\d)|NET/IB : No device found)'
       - 'NET/OFI aws-ofi-nccl initialization failed'
       - 'ras/client_support\.cc:\d+ .{0,60}?Call to bind failed|No Aggregation Manager \(sharp_am\) detected|Failed to execute operation Close from'
     references: ['NVIDIA/nccl:src/plugin/plugin_open.cc']

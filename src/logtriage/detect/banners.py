@@ -5,6 +5,7 @@ import re
 from logtriage.detect.hosts import MAX_HOSTS, expand_hosts, expand_numbers
 from logtriage.detect.prefixes import ProcessId
 from logtriage.detect.scan import Trigger
+from logtriage.shapes import MAX_SHAPE_CHARS
 
 _ON = r"(?:is )?(?:running |started |starting |initiali[sz]ed |ready )?on (?:host(?:name)? |node )?"
 _NODE_LIST = r"(?:SLURM_(?:JOB_|STEP_)?NODELIST|node ?list|running on nodes)['\"]? ?[=:] {0,20}['\"]?"
@@ -46,6 +47,14 @@ _RANKS_OF_HOST = re.compile(r"'([\w.-]{1,200})': \[([\d, ]{1,400})\]")
 _RAY_WORKER = re.compile(r"\bip=([\w.:]{1,45}), pid=(\d{1,9})\) world_rank=(\d{1,7})\b")
 _HOST_FIRST = re.compile(rf"\[{_NAME}\] (?=(?:GLOBAL_)?RANK=)")
 _TASKS_OF_HOST = re.compile(r"srun: launching \S+ on host (\S{1,200}), \d+ tasks: \[?([\d,-]{1,400})")
+
+
+def may_be_banner(text: str) -> bool:
+    """False if the functions below find nothing in it, whatever its numbers are."""
+    if len(text) > MAX_SHAPE_CHARS or "global_rank_mapping=" in text:
+        return True
+    patterns = (_HOST, _PREFIX, _HOST_FIRST, _ALLOCATION, _ONE_HOST, _RAY_WORKER, _TASKS_OF_HOST)
+    return any(pattern.search(text) for pattern in patterns)
 
 
 def own_placement(text: str) -> tuple[ProcessId, int | None] | None:

@@ -9,9 +9,7 @@ from logtriage.detect.learned_prefixes import LINES_BEFORE, LearnedPrefixes
 from logtriage.detect.prefixes import ProcessId, logged_rank, split_prefixes
 from logtriage.sources.pasted import BROKEN_ESCAPE
 
-# numpy counts newlines ten times faster than `bytes.count`, but takes as long to import as this much to count.
-_NUMPY_AFTER_BYTES = 128 << 20
-_NUMPY_SPAN_BYTES = 16 << 10
+_LONG_SPAN_BYTES = 2000
 # No more than the shortest tail, so that it does not matter where the block starts.
 _LOOK_BACK_BYTES = 1024
 
@@ -43,6 +41,9 @@ class Block:
         """The start and end of the line that holds `position`."""
         return self.flat.rfind(b"\n", 0, position) + 1, self.flat.find(b"\n", position)
 
+    def line(self, start: int, end: int) -> str:
+        return _line(self.text[start:end])
+
     def decoded(self, start: int, end: int) -> str:
         """A line, without what a collector added to it."""
         return self.prefixes.plain(_line(self.text[start:end]), self.offset + start)
@@ -72,11 +73,11 @@ class Block:
         return self._newlines
 
     def _count(self, start: int, end: int) -> int:
-        if end - start < _NUMPY_SPAN_BYTES or self.offset < _NUMPY_AFTER_BYTES:
+        if end - start < _LONG_SPAN_BYTES:
             return self.text.count(b"\n", start, end)
-        import numpy
-
-        return int(numpy.count_nonzero(numpy.frombuffer(self.text, numpy.uint8, end - start, start) == ord("\n")))
+        # `replace` finds them with memchr, which takes half the time that `count` does.
+        span = self.text[start:end]
+        return len(span) - len(span.replace(b"\n", b""))
 
 
 @dataclass(slots=True)

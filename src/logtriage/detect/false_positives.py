@@ -1,9 +1,9 @@
 """Recognises text that only mentions failures and is never evidence: source code, prompts and rollouts."""
 
 import re
-from functools import lru_cache
 
 from logtriage.detect.scan import Trigger
+from logtriage.shapes import by_shape
 
 # What `logtriage run` puts before its own lines, which end up in the job's log and quote it.
 OWN_OUTPUT = "logtriage: "
@@ -34,7 +34,7 @@ def is_quotation(text: str) -> bool:
     return _starts_a_quotation(text[:300])
 
 
-@lru_cache(maxsize=256)
+@by_shape
 def _starts_a_quotation(head: str) -> bool:
     if head.startswith(OWN_OUTPUT) or _SOURCE.match(head) or _PYTHON_WARNING.search(head):
         return True

@@ -11,6 +11,7 @@ from logtriage.detect.hosts import MAX_HOSTS
 from logtriage.detect.prefixes import ProcessId
 from logtriage.detect.scan import Trigger
 from logtriage.ranks import MAX_RANK
+from logtriage.shapes import by_shape
 
 # Exit codes, as a launcher reports them.
 PYTHON_EXIT, USAGE_EXIT, ABORTED, TERMINATED = 1, 2, -6, -15
@@ -48,6 +49,8 @@ _JOINING = re.compile(r"(?:distributed init \(rank |Setting up process group for
 _ARGUMENT = re.compile(r"(make_vocab_size_divisible_by|tensor_model_parallel_size)['\"]?[ =:.]+(\d{1,6})\b")
 _VOCABULARY = re.compile(r"padded vocab \(size: (\d{1,9})\)")
 _STOPPING = re.compile(r"Sending process (\d{1,9}) closing signal|Unable to shutdown process (\d{1,9}) via")
+_STATEMENTS = (_ADDRESS, _LIGHTNING, _JOINING, _WORLD_SIZE, _STOPPING)
+_ARGUMENT_WORDS = ("nodes", "standalone", "master_addr", "tcp://", "vocab", "parallel_size")
 _WORKER_FAILED = re.compile(r"failed \(exitcode: (-?\d{1,4})\) local_rank: (\d{1,4}) \(pid: (\d{1,9})\)")
 _AGENT = re.compile(r"E\d{4} [\d:.]+ +(\d+) ")
 _SUMMARY = re.compile(
@@ -73,6 +76,23 @@ class Exit(NamedTuple):
     def is_of_task(self) -> bool:
         """Whether srun or mpirun reports it, and not torchrun."""
         return self.line.process.pid is None
+
+
+class _Kind(NamedTuple):
+    """Which patterns are worth trying on the lines of one shape, which every rank prints."""
+
+    may_be_banner: bool
+    may_have_arguments: bool
+    pattern: re.Pattern[str] | None
+    start: int
+
+
+@by_shape
+def _kind_of(text: str, has_host: bool) -> _Kind:
+    lower = text.lower()
+    has_arguments = any(word in lower for word in _ARGUMENT_WORDS)
+    found = next(filter(None, (each.search(text) for each in _STATEMENTS[not has_host :])), None)
+    return _Kind(banners.may_be_banner(text), has_arguments, found and found.re, found.start() if found else 0)
 
 
 @dataclass(slots=True)
@@ -101,22 +121,36 @@ class ProcessTable:
     allocation: list[str] = field(default_factory=list)
 
     def read(self, process: ProcessId, text: str) -> None:
-        if found := _NCCL_INIT.search(text):
+        if "anks " in text and (found := _NCCL_INIT.search(text)):
             self._place(process, found)
             self.add_rank(process)
             return  # Every rank prints one, and it says nothing else.
-        process = self._read_banner(process, text)
-        if process.host and (found := _ADDRESS.search(text)):
+        kind = _kind_of(text, process.host is not None)
+        if kind.may_be_banner:
+            process = self._read_banner(process, text)
+            kind = _kind_of(text, process.host is not None)
+        if kind.pattern and (found := kind.pattern.match(text, kind.start)):
+            process = self._read_statement(process, found)
+        if kind.may_have_arguments:
+            self._read_arguments(text)
+        self.add_rank(process)
+
+    def _read_statement(self, process: ProcessId, found: re.Match[str]) -> ProcessId:
+        """Returns the process, with the rank that its line gives it."""
+        if found.re is _ADDRESS and process.host:
             self.hosts_by_address[found[1]] = process.host
-        elif found := _LIGHTNING.search(text):
-            process = process._replace(rank=int(found[1] or found[3]))
+        elif found.re is _LIGHTNING:
             self.world_size = int(found[2]) if found[2] else self.world_size
-        elif found := _JOINING.search(text):
-            process = process._replace(rank=int(found[1]))
-        elif found := _WORLD_SIZE.search(text):
+            return process._replace(rank=int(found[1] or found[3]))
+        elif found.re is _JOINING:
+            return process._replace(rank=int(found[1]))
+        elif found.re is _WORLD_SIZE:
             self.world_size = max(self.world_size or 0, min(int(found[1]), MAX_RANK))
-        elif (found := _STOPPING.search(text)) and len(self.stopped) + len(self.killed) < MAX_RANK:
+        elif found.re is _STOPPING and len(self.stopped) + len(self.killed) < MAX_RANK:
             (self.stopped if found[1] else self.killed).add(int(found[1] or found[2]))
+        return process
+
+    def _read_arguments(self, text: str) -> None:
         self.is_one_node = self.is_one_node or bool(_ONE_NODE.search(f"{text}\n"))
         if "per" in text and (found := _WORKERS.search(text)) and _STANDALONE.search(text):
             self.world_size = max(self.world_size or 0, int(found[1]))
@@ -124,7 +158,6 @@ class ProcessTable:
             self.arguments.update((name, int(value)) for name, value in _ARGUMENT.findall(text))
         elif found := _VOCABULARY.search(text):
             self.arguments["vocab_size"] = int(found[1])
-        self.add_rank(process)
 
     def frozen(self) -> "ProcessTable":
         """A copy that later lines leave alone."""

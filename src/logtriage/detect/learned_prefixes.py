@@ -13,6 +13,7 @@ from functools import lru_cache
 from logtriage.detect.prefix_patterns import has_counter, pattern_of, sender_in
 from logtriage.detect.prefixes import SENDER, ProcessId, logged_rank, strip_prefixes
 from logtriage.detect.timestamps import as_datetime, collector_time, second_timestamp_at, seconds_between, time_in
+from logtriage.shapes import by_shape
 from logtriage.sources.line_starts import FRAME, HEADER, TRACEBACK
 
 # How many of a stream's first lines are looked at, with or without a trigger.
@@ -27,6 +28,7 @@ _CLEAN_LINES, _LINES = 3, 600
 _ZONE_SECONDS, _CLOCKS_AGREE_SECONDS = 900, 120
 
 _LINE_START = re.compile(rf"(?P<frame>  {FRAME})|(?P<traceback>{TRACEBACK})|{HEADER}")
+_find_line_start = by_shape(_LINE_START.search)
 _COLLECTOR_TIME = re.compile(r"\d{4}-\d\d-\d\dT[\d:.]{8,18}(?:Z|[+-][\d:]{4,5}):? (?:std(?:out|err) [PF](?: |$))?")
 # srun's label, which the parser knows.
 _TASK = re.compile(r"(?<=[ \t])(?:P\d+ )?\d{1,6}: $")
@@ -66,7 +68,7 @@ class LearnedPrefixes:
         """Learns from a line, and returns it as `plain` does. Lines must come in order."""
         if self.prefixes and not (last := self.prefixes[-1]).is_confirmed:
             last.is_confirmed, last.until = True, None if last.match(line) else offset
-        is_searching = self.clean_lines < _CLEAN_LINES and self.lines < _LINES
+        is_searching = self._is_searching
         if is_searching or "Traceback (" in line or (self.prefixes and '", line ' in line):
             self.lines += is_searching
             self._learn(line, offset, lines_before)
@@ -75,6 +77,16 @@ class LearnedPrefixes:
         if self.compared_at is None and (found := self._split(line, offset + 1)):
             self._compare_clocks(found[0], found[2], offset)
         return self.plain(line, offset + 1)
+
+    @property
+    def _is_searching(self) -> bool:
+        return self.clean_lines < _CLEAN_LINES and self.lines < _LINES
+
+    def settled_patterns(self) -> tuple[str, ...] | None:
+        """The prefixes that hold for the lines to come. None while an ordinary line may change them."""
+        if self._is_searching or (self.prefixes and not self.prefixes[-1].is_confirmed):
+            return None
+        return tuple([each.pattern for each in self.prefixes if each.until is None]) if self.prefixes else ()
 
     def plain(self, line: str, offset: int) -> str:
         """The line with its prefix replaced by the parts that matter, in a form that `strip_prefixes` reads."""
@@ -93,16 +105,17 @@ class LearnedPrefixes:
 
     def _split(self, line: str, offset: int) -> tuple[str, str, str] | None:
         """The prefix, its sender unless that is the first, and the rest."""
-        for each in reversed(self.prefixes):
-            is_current = each.since < offset and (each.until is None or offset <= each.until)
-            if is_current and (found := each.match(line)) and "kernel:" not in found[0]:
-                sender = sender_in(found[0], has_counter=each.has_counter) if _task_in(found[0]) is None else ""
-                return found[0], "" if sender == each.first_sender else sender, line[found.end() :]
+        patterns = tuple([each.pattern for each in self.prefixes])
+        for index, end in _prefixes_of(line[: 2 * _MAX_PREFIX_CHARS], patterns) if patterns else ():
+            each, prefix = self.prefixes[index], line[:end]
+            if each.since < offset and (each.until is None or offset <= each.until):
+                sender = sender_in(prefix, has_counter=each.has_counter) if _task_in(prefix) is None else ""
+                return prefix, "" if sender == each.first_sender else sender, line[end:]
         found = _COLLECTOR_TIME.match(line)
         return found and (found[0], "", line[found.end() :])
 
     def _learn(self, line: str, offset: int, lines_before: Callable[[], list[str]]) -> None:
-        start = _LINE_START.search(line, 0, 2 * _MAX_PREFIX_CHARS)
+        start = _find_line_start(line[: 2 * _MAX_PREFIX_CHARS])
         end = start.start() if start else None
         if not (start and strip_prefixes(line[:end], ProcessId())[1].strip()):
             self.clean_lines += bool(start)
@@ -132,6 +145,17 @@ class LearnedPrefixes:
             zone = round(ahead / _ZONE_SECONDS) * _ZONE_SECONDS
             agree = abs(ahead - zone) < _CLOCKS_AGREE_SECONDS and abs(zone) <= 14 * 3600
             self.compared_at, self.clock_shift = offset, zone if agree else None
+
+
+def without_prefix(line: str, patterns: tuple[str, ...]) -> str:
+    return LearnedPrefixes([Prefix(pattern, since=0) for pattern in patterns]).plain(line, 1)
+
+
+@by_shape
+def _prefixes_of(head: str, patterns: tuple[str, ...]) -> list[tuple[int, int]]:
+    """The index of each pattern that matches, the latest first, and where it ends."""
+    matches = [(index, _compiled(pattern).match(head)) for index, pattern in enumerate(patterns)]
+    return [(index, found.end()) for index, found in reversed(matches) if found and "kernel:" not in found[0]]
 
 
 def _end_of_plain_prefix(line: str) -> int | None:

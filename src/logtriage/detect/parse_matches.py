@@ -20,7 +20,7 @@ def read_matches(
     """Records the best match that needs no exception around it."""
     for match in matches:
         signature = context.catalogue.signatures[match.signature]
-        if signature.fatal == "raised" or signature.frames:
+        if signature.needs_traceback:
             continue
         if line.process.rank is None:
             line = line._replace(process=line.process._replace(rank=logged_rank(line.text)))

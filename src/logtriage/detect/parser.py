@@ -10,6 +10,7 @@ from logtriage.detect.first_time import first_time
 from logtriage.detect.frame_cache import take_frames
 from logtriage.detect.launch import Exit, first_failed_worker, read_summary
 from logtriage.detect.learned_prefixes import FIRST_LINES
+from logtriage.detect.noise import is_noise
 from logtriage.detect.opening import opening_line
 from logtriage.detect.parse_lifecycle import read_relaunch, read_stage
 from logtriage.detect.parse_matches import count_repeated_echo, read_details, read_matches
@@ -92,10 +93,15 @@ def _read_lines(context: ParseContext, ends: Sequence[int], indexes: tuple[int, 
     position = first = 0
     while position < len(block.text) and (stream.lookahead_lines or first < len(ends)):
         start, end = block.bounds(position if stream.lookahead_lines else ends[first] - 1)
+        last = bisect_right(ends, end + 1, first)
+        trigger_hits = context.triggers.hits_of(indexes[first:last]) if last > first else _NO_HITS
+        if not (stream.lookahead_lines or trigger_hits.topics) and is_noise(
+            context, start, end, trigger_hits.signatures
+        ):
+            first = last
+            continue
         read_relaunch(context, position, start)
         position = end + 1
-        last = bisect_right(ends, position, first)
-        trigger_hits = context.triggers.hits_of(indexes[first:last]) if last > first else _NO_HITS
         context.sampler.advance(start)
         if Topic.NON_FINITE in trigger_hits.topics:
             context.sampler.take_non_finite(start)

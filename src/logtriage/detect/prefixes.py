@@ -4,6 +4,7 @@ import re
 from functools import lru_cache
 from typing import NamedTuple
 
+from logtriage.shapes import by_shape
 from logtriage.sources.origin import Origin
 
 # Begins the label of a pod or task whose lines a collector merged with those of others.
@@ -38,7 +39,7 @@ class ProcessId(NamedTuple):
         return ProcessId._make([theirs if mine is None else mine for mine, theirs in zip(self, other, strict=True)])
 
 
-_HOST = r"[A-Za-z0-9][\w.-]{0,80}"
+_HOST = r"[A-Za-z0-9][\w.-]{0,80}+"
 # pdsh's `HOST: ` looks like any `word: `, so it must look like a machine's name and not like a metric or an error.
 _NOT_A_HOST = r"(?!(?:rank|step|epoch|iter|cuda|top|layer|python|nvidia-\w+|GPU|E[A-Z])\d+:)"
 _PDSH_HOST = _NOT_A_HOST + r"(?:[A-Za-z]|\d+\.)[A-Za-z0-9.-]{0,60}\d"
@@ -101,13 +102,18 @@ def split_prefixes(line: str, default: ProcessId) -> tuple[ProcessId, str]:
 
 def logged_rank(text: str) -> int | None:
     """The rank in a logger's header such as `| rank 3 |`. PyTorch's C++ `[Rank 3]` is group-local, and left alone."""
-    head = text[:_HEADER_CHARS].lower()
-    found = _LOGGED_RANK.search(text, 0, _HEADER_CHARS) if "rank" in head or "[r" in head or "][" in head else None
-    if not found or ".cpp:" in text or "[PG " in text or text.startswith("[Rank") or "Error" in text[: found.start()]:
+    head = text[:_HEADER_CHARS]
+    lower = head.lower()
+    place = _find_logged_rank(head) if "rank" in lower or "[r" in lower or "][" in lower else None
+    return None if not place or ".cpp:" in text or "[PG " in text else int(text[place])
+
+
+@by_shape
+def _find_logged_rank(head: str) -> slice | None:
+    found = _LOGGED_RANK.search(head)
+    if not found or head.startswith("[Rank") or "Error" in head[: found.start()]:
         return None
-    if _NODE_RANK.search(text, 0, found.end()):
-        return None
-    return int(found[1] or found[2] or found[3])
+    return None if _NODE_RANK.search(head, 0, found.end()) else slice(*found.span(found.lastindex or 0))
 
 
 def strip_prefixes(line: str, default: ProcessId) -> tuple[ProcessId, str]:

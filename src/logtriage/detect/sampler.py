@@ -15,7 +15,8 @@ _GAP_DIVISOR = 512
 _DENSE_NON_FINITE = 2000
 _DENSE_AFTER_ERROR = 200
 _LOOK_BACK_LINES = 8
-_LOOK_BACKS = 8
+_LOOK_BACKS = 32
+_SAMPLES_A_LOOK_BACK = 1024
 _STEP_GAPS_KEPT = 15
 
 
@@ -75,12 +76,17 @@ class Sampler:
         end = len(self._block.text)
         self.advance(end)
         self.catch_up(end)
-        self._sampling.skipped = self._skipped_before(end)
+        self._keep_skipped(end)
 
     def sample_densely(self, position: int) -> None:
         """Parses every metric line for a while after an error: the next steps show whether the job recovered."""
         self._sampling.dense_left = _DENSE_AFTER_ERROR
-        self._read_skipped(position)
+        if self._may_look_back():
+            self._read_skipped(position)
+        else:
+            # Unless a step follows, the diagnosis reads them.
+            self._keep_skipped(position)
+            self._sampling.skipped_from = None
         self._resume_at(position)
 
     def _resume_at(self, position: int) -> None:
@@ -98,8 +104,8 @@ class Sampler:
             start, end = block.bounds(position)
             self._searched_from = position
             position = position if start == position else end + 1
-            found = self._anchors.first(block.view[position:])
-            self._next_anchor = len(block.text) if found is None else block.bounds(position + found - 1)[0]
+            found = self._anchors.first_line(block.flat, position, len(block.text))
+            self._next_anchor = len(block.text) if found is None else found
         return self._next_anchor if self._next_anchor < len(block.text) else None
 
     def _take(self, start: int) -> None:
@@ -110,7 +116,6 @@ class Sampler:
         stream, sampling = self._stream, self._sampling
         history = stream.timeline.attempt.metric_history
         if self._may_look_back() and history.is_surprising(sample):
-            sampling.looked_back += 1
             self._read_skipped(start)
         sampling.skipped_from = sampling.skipped = None
         if not history.last and history.step_counter.begins_next_epoch(sample.reading):
@@ -139,9 +144,10 @@ class Sampler:
         return sample
 
     def _may_look_back(self) -> bool:
-        """A noisy loss has outliers all the time, so their share of the work is limited."""
+        """A noisy job has outliers and errors all the time, so their share of the work is limited."""
         sampling = self._sampling
-        return sampling.skipped_from is not None and sampling.looked_back < _LOOK_BACKS + sampling.taken // 128
+        allowed = _LOOK_BACKS + sampling.taken // _SAMPLES_A_LOOK_BACK
+        return sampling.skipped_from is not None and sampling.looked_back < allowed
 
     def _read_skipped(self, position: int) -> None:
         """Adds to the history the lines before `position` that were skipped."""
@@ -149,6 +155,11 @@ class Sampler:
         if (skipped := self._skipped_before(position)) and history.samples:
             self._stream.changes += sum(map(history.add, samples_in(self._stream, skipped)))
         self._sampling.skipped_from = self._sampling.skipped = None
+        self._sampling.looked_back += 1
+
+    def _keep_skipped(self, position: int) -> None:
+        if self._sampling.skipped_from is not None:
+            self._sampling.skipped = self._skipped_before(position)
 
     def _skipped_before(self, position: int) -> Tail | None:
         sampling = self._sampling

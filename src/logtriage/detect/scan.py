@@ -9,6 +9,8 @@ import hyperscan
 
 from logtriage.cache import cached
 
+_FIRST_WINDOW_BYTES = 500
+
 
 class Trigger(NamedTuple):
     """A Hyperscan regex: no look-arounds, and no open end, which would report once a byte."""
@@ -51,8 +53,18 @@ class Scanner:
             indexes = [index for _, index in sorted(zip(ends, indexes, strict=True))]
         return ordered, indexes
 
-    def first(self, block: bytes | memoryview) -> int | None:
-        """Where the first match ends."""
+    def first_line(self, text: bytes, start: int, end: int) -> int | None:
+        """Where the first line with a match starts, of the whole lines from `start` to `end`."""
+        # Hyperscan reads all that it is given before it reports some matches, so it is given little at first.
+        size = _FIRST_WINDOW_BYTES
+        while start < end:
+            stop = text.find(b"\n", start + size, end) + 1 or end
+            if (found := self._first(memoryview(text)[start:stop])) is not None:
+                return text.rfind(b"\n", 0, start + found - 1) + 1
+            start, size = stop, size * 8
+        return None
+
+    def _first(self, block: memoryview) -> int | None:
         ends: list[int] = []
 
         def stop(_index: int, _start: int, end: int, _flags: int, _context: object) -> bool:

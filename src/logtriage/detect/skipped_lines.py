@@ -45,8 +45,8 @@ def samples_in(stream: StreamState, tail: Tail, *, every_line: bool = False) -> 
     size = block.flat.rfind(b"\n")
     # The first line may be cut.
     position = block.flat.find(b"\n") + 1 if block.offset else 0
-    while position < size and (found := anchor_scanner().first(block.view[position:size])):
-        start, end = block.bounds(position + found - 1)
+    while (start := anchor_scanner().first_line(block.flat, position, size)) is not None:
+        end = block.bounds(start)[1]
         if parsed := parse_sample(stream, block, start):
             yield parsed[0]
         gap = 0 if every_line else (size - end) // _LAST_LINES - (end - start)

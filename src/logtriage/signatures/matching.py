@@ -6,12 +6,15 @@ from functools import cache, cached_property, lru_cache
 
 import regex
 
+from logtriage.shapes import MAX_SHAPE_CHARS, by_shape, treats_digits_alike
 from logtriage.signatures.schema import Signature
 
 PATTERN_TIMEOUT_SECONDS = 0.25
 MAX_VALUE_CHARS = 300
 _LIMITS = {"culprits": 100_000}
 _compiled = cache(regex.compile)
+# Where each named group matched.
+_Spans = dict[str, tuple[int, int]]
 
 
 @dataclass(slots=True)
@@ -32,12 +35,14 @@ class Catalogue:
         self.timed_out: set[str] = set()
         # Every rank prints the same error, so most lines have been seen before.
         self.match = lru_cache(maxsize=256)(self._match)
+        self._possible = by_shape(self._possible_matches)
+        self._ignores_digits = cache(self._treats_digits_alike)
         self.fitting_frames = lru_cache(maxsize=256)(self._fitting)
 
     @cached_property
     def line_triggers(self) -> list[tuple[str, str]]:
         """Each lower-case trigger, with its id, of the signatures that need no traceback."""
-        signatures = (each for each in self.signatures.values() if not each.frames and each.fatal != "raised")
+        signatures = (each for each in self.signatures.values() if not each.needs_traceback)
         return [(trigger.lower(), each.id) for each in signatures for trigger in each.triggers]
 
     def get(self, signature_id: str | None) -> Signature | None:
@@ -47,14 +52,37 @@ class Catalogue:
     def _match(self, text: str, candidates: frozenset[str]) -> Sequence[Match]:
         """The candidates that match `text` and may win, best first. `frames` and `fatal` are left to the caller."""
         matches = []
-        for signature_id in sorted(candidates, key=self.standing.__getitem__):
-            signature = self.signatures[signature_id]
-            found = self._search(signature, signature.patterns, text)
-            if found and not self._search(signature, signature.unless, text):
-                matches.append(Match(signature_id, _values(found)))
-                if signature.fatal != "raised" and not signature.frames:
+        for signature, known in self._possible(text, candidates):
+            if (spans := self._spans(signature, text) if known is None else known) is not None:
+                matches.append(Match(signature.id, _values(text, spans)))
+                if not signature.needs_traceback:
                     break  # It counts wherever the line stands, so no later one can win.
         return matches
+
+    def is_harmless(self, text: str, candidates: frozenset[str]) -> bool:
+        """Whether every line of this shape matches nothing, or only signatures that record nothing."""
+        return all(each.role == "benign" and not each.marks for each, _ in self._possible(text, candidates))
+
+    def _possible_matches(self, text: str, candidates: frozenset[str]) -> Sequence[tuple[Signature, _Spans | None]]:
+        """The candidates that a line of this shape may match, best first. With None, its digits decide."""
+        possible: list[tuple[Signature, _Spans | None]] = []
+        for signature_id in sorted(candidates, key=self.standing.__getitem__):
+            signature = self.signatures[signature_id]
+            if len(text) > MAX_SHAPE_CHARS or not self._ignores_digits(signature_id):
+                possible.append((signature, None))
+            elif (spans := self._spans(signature, text)) is not None:
+                possible.append((signature, spans))
+                if not signature.needs_traceback:
+                    break
+        return possible
+
+    def _treats_digits_alike(self, signature_id: str) -> bool:
+        signature = self.signatures[signature_id]
+        return all(map(treats_digits_alike, (*signature.patterns, *signature.unless)))
+
+    def _spans(self, signature: Signature, text: str) -> _Spans | None:
+        found = self._search(signature, signature.patterns, text)
+        return _spans_of(found) if found and not self._search(signature, signature.unless, text) else None
 
     def _fitting(self, frames: tuple[str, ...], candidates: frozenset[str]) -> frozenset[str]:
         """The candidates that ask for no frames, or for some of these, each written `path:function`."""
@@ -67,7 +95,7 @@ class Catalogue:
         for pattern in signature.details:
             position = 0
             while found := self._search(signature, [pattern], text, position):
-                details = _values(found)
+                details = _values(text, _spans_of(found))
                 if "culprits" in details and "culprits" in values:
                     values["culprits"] += "," + details["culprits"]
                 for name, value in details.items():
@@ -90,7 +118,10 @@ class Catalogue:
         return None
 
 
-def _values(found: regex.Match[str]) -> dict[str, str]:
+def _spans_of(found: regex.Match[str]) -> _Spans:
+    return {name: found.span(name) for name, value in found.groupdict().items() if value}
+
+
+def _values(text: str, spans: _Spans) -> dict[str, str]:
     # A longer value is dropped, not cut: half a secret would no longer be recognised and masked.
-    values = found.groupdict().items()
-    return {name: value for name, value in values if value and len(value) <= _LIMITS.get(name, MAX_VALUE_CHARS)}
+    return {name: text[at:to] for name, (at, to) in spans.items() if to - at <= _LIMITS.get(name, MAX_VALUE_CHARS)}

@@ -146,6 +146,10 @@ class Signature(BaseModel):
         return _PRECEDENCE.get((self.role, self.strength), _BENIGN_PRECEDENCE)
 
     @property
+    def needs_traceback(self) -> bool:
+        return self.fatal == "raised" or bool(self.frames)
+
+    @property
     def blames_reporter(self) -> bool:
         return self.blame == "reporter" if self.blame else self.role == "cause"
 

@@ -28,6 +28,7 @@ LARGE_GRADIENT = 30
 
 _CAN_BE_NAN = ("loss", "grad_norm", "eval_loss")
 _SPEEDS = ("step_seconds", "throughput")
+_SCALES = frozenset(["loss_scale", "attempted_scale", "overflow"])
 _POLICY_LOSSES = ("pg_", "policy", "actor", "surrogate", "grpo", "ppo", "rl_trainer")
 
 
@@ -76,10 +77,10 @@ class MetricHistory:
         self.samples += 1
         self.is_rl |= "rl_figure" in values
         changed = self.samples % REDIAGNOSE_EVERY == 0
-        if values.get("batch_size", 0) != self.last.get("batch_size", 0) and "batch_size" in values:
+        if "batch_size" in values and values["batch_size"] != self.last.get("batch_size", 0):
             for name in _SPEEDS:  # A batch size ramp changes the speed on purpose.
                 self.series.pop(name, None)
-        if values.get("stage", 0) > self.last.get("highest_stage", 0):
+        if "stage" in values and values["stage"] > self.last.get("highest_stage", 0):
             self.last["highest_stage"] = values["stage"]
             self.series.pop("loss", None)  # The next stage of a curriculum has a loss level of its own.
         for name in _CAN_BE_NAN:
@@ -90,8 +91,8 @@ class MetricHistory:
                 changed |= self._track(name, self._point(name, values[name], sample), sample)
         if "loss" in values and "learning_rate" in values:
             self.learning_rate_sweep.add(values["learning_rate"])
-        changed |= self._check_scale(sample)
-        changed |= self._check_scale_floor(sample)
+        if not _SCALES.isdisjoint(values):
+            changed |= self._check_scale(sample) | self._check_scale_floor(sample)
         add_timings(self.rank_times, sample)
         changed |= self._derive_step_time(sample)
         self.healthy_lines += "loss" in values and "overflow" not in values and all(map(isfinite, values.values()))

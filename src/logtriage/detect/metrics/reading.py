@@ -4,10 +4,13 @@ import math
 import re
 from dataclasses import dataclass, field
 from functools import lru_cache
+from itertools import accumulate
+from typing import NamedTuple
 
 from logtriage.detect.metrics.counters import BAR
 from logtriage.detect.metrics.layout import Layout, layout_of
 from logtriage.detect.metrics.straggler_report import MARKER, read_straggler_report
+from logtriage.shapes import by_shape
 
 # verl prints a step's hundred metrics on one line, with the timings last.
 MAX_CHARS = 12_000
@@ -45,6 +48,19 @@ class Sample:
     time: float | None = None
 
 
+class _Numbers(NamedTuple):
+    """Where a layout's numbers stand in a line."""
+
+    layout: Layout
+    # Each metric's name, its place unless it is NaN or Inf, and its scale.
+    slots: list[tuple[str, slice | None, float]]
+    step: slice | None
+    total: slice | None
+    epoch: slice | None
+    # The parts of a bar's elapsed time, each with its unit in seconds.
+    clock: list[tuple[int, slice]]
+
+
 def read_metrics(text: str) -> Reading | None:
     """Parses one line, or one redraw of a progress bar. None where it says nothing about training."""
     text = text[:MAX_CHARS].replace("\0", "")
@@ -52,29 +68,40 @@ def read_metrics(text: str) -> Reading | None:
         return Reading(values=report)
     if "%|" in text:
         text = _BAR_FILL.sub("%||", text)
-    parts = _NUMBER.split(text)
-    layout = _layout_of("\0".join(parts[::2]))
-    if layout is None:
+    if not (found := _find_numbers(text)):
         return None
-    numbers = parts[1::2]
-    values = {
-        name: scale if index is None else scale * float(numbers[index].replace(",", ""))
-        for name, _, index, scale, _ in layout.slots
-    }
+    layout, slots, step, total, epoch, clock = found
+    values = {name: scale * float(text[at].replace(",", "")) if at else scale for name, at, scale in slots}
+    if step is None and epoch is None and len(slots) == 1 and (at := slots[0][1]) and text[at].isdigit():
+        return None  # `z_loss: 0` is a setting: a measurement has decimals.
+    if clock:
+        values["elapsed_seconds"] = sum([seconds * _count(text[at]) for seconds, at in clock])
     reading = Reading(
-        _count(numbers, layout.step),
-        _count(numbers, layout.total),
+        _count(text[step]) if step else None,
+        _count(text[total]) if total else None,
         values,
         layout.is_progress,
-        _count(numbers, layout.epoch),
+        _count(text[epoch]) if epoch else None,
         layout.counter,
         layout.keys,
     )
-    if layout.elapsed:
-        values["elapsed_seconds"] = sum(
-            60**place * (_count(numbers, index) or 0) for place, index in enumerate(reversed(layout.elapsed))
-        )
-    return _interpret(reading, layout, numbers)
+    return _interpret(reading)
+
+
+@by_shape
+def _find_numbers(text: str) -> _Numbers | None:
+    parts = _NUMBER.split(text)
+    if not (layout := _layout_of("\0".join(parts[::2]))):
+        return None
+    ends = list(accumulate(map(len, parts)))
+
+    def place(index: int) -> slice:
+        return slice(ends[2 * index], ends[2 * index + 1])
+
+    step, total, epoch = (None if each is None else place(each) for each in (layout.step, layout.total, layout.epoch))
+    slots = [(name, None if index is None else place(index), scale) for name, _, index, scale, _ in layout.slots]
+    clock = [(60**power, place(index)) for power, index in enumerate(reversed(layout.elapsed))]
+    return _Numbers(layout, slots, step, total, epoch, clock)
 
 
 @lru_cache(maxsize=512)
@@ -88,20 +115,13 @@ def _layout_of(gaps: str) -> Layout | None:
 _layout_of_shape = lru_cache(maxsize=512)(layout_of)
 
 
-def _count(numbers: list[str], index: int | None) -> int | None:
-    if index is None:
-        return None
-    text = numbers[index]
+def _count(text: str) -> int:
     return int(text) if len(text) < 10 and text.isdigit() else int(min(float(text.replace(",", "")), MAX_COUNT))
 
 
-def _interpret(reading: Reading, layout: Layout, numbers: list[str]) -> Reading | None:
+def _interpret(reading: Reading) -> Reading | None:
     """Applies the rules that depend on the numbers themselves, and so cannot be part of the layout."""
     values = reading.values
-    if reading.step is None and reading.epoch is None and len(values) == 1:
-        index = layout.slots[0].number
-        if index is not None and numbers[index].isdigit():
-            return None  # `z_loss: 0` is a setting: a measurement has decimals.
     if reading.step == 0 and reading.counter == BAR:
         # A bar that has not moved yet shows placeholders, such as Lightning's `loss=nan`.
         if "eval_loss" in values:

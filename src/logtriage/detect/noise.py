@@ -1,0 +1,22 @@
+"""Recognises the lines that hold a signature's trigger and still say nothing, so that the parser can skip them."""
+
+from logtriage.detect.context import ParseContext
+from logtriage.detect.false_positives import is_quotation
+from logtriage.detect.learned_prefixes import without_prefix
+from logtriage.detect.prefixes import ProcessId, split_prefixes
+from logtriage.shapes import MAX_SHAPE_CHARS, by_shape
+from logtriage.signatures.matching import Catalogue
+
+
+def is_noise(context: ParseContext, start: int, end: int, candidates: frozenset[str]) -> bool:
+    """Whether the line is a quotation, or matches no signature but a harmless one, whatever its numbers are."""
+    prefixes = context.stream.prefixes.settled_patterns()
+    if prefixes is None or end - start > MAX_SHAPE_CHARS:
+        return False
+    return _is_noise(context.block.line(start, end), prefixes, candidates, context.catalogue)
+
+
+@by_shape
+def _is_noise(line: str, prefixes: tuple[str, ...], candidates: frozenset[str], catalogue: Catalogue) -> bool:
+    text = split_prefixes(without_prefix(line, prefixes), ProcessId())[1]
+    return is_quotation(text) or catalogue.is_harmless(text, candidates)
