@@ -20,6 +20,11 @@ _ANY_DIGIT = re.compile(r"\{\d*,?\d*\}|0-9(?=[^\[\]]*\])")
 _ONE_DIGIT = re.compile(r"\d|\(\?P=|\\[gNpP]")
 
 
+def shape_of(text: str) -> bytes:
+    """Equal for texts that differ only in their digits."""
+    return text.encode("utf-8", "replace").translate(DIGITS_AS_ZERO)
+
+
 def by_shape(function: Callable[Concatenate[str, P], T]) -> Callable[Concatenate[str, P], T]:
     """Caches a function of a line whose result does not depend on which digits the line holds."""
     call: Callable[..., T] = function

@@ -9,7 +9,6 @@ from logtriage.detect.learned_prefixes import LINES_BEFORE, LearnedPrefixes
 from logtriage.detect.prefixes import ProcessId, logged_rank, split_prefixes
 from logtriage.sources.pasted import BROKEN_ESCAPE
 
-_LONG_SPAN_BYTES = 2000
 # No more than the shortest tail, so that it does not matter where the block starts.
 _LOOK_BACK_BYTES = 1024
 
@@ -65,19 +64,14 @@ class Block:
         return self._first_number + index
 
     def newlines_before(self, position: int) -> int:
-        if position >= self._counted_to:
-            self._newlines += self._count(self._counted_to, position)
+        if position < self._counted_to:
+            self._newlines -= self.text.count(b"\n", position, self._counted_to)
         else:
-            self._newlines -= self._count(position, self._counted_to)
+            # `replace` finds them with memchr, which takes half the time that `count` does.
+            span = self.text[self._counted_to : position]
+            self._newlines += len(span) - len(span.replace(b"\n", b""))
         self._counted_to = position
         return self._newlines
-
-    def _count(self, start: int, end: int) -> int:
-        if end - start < _LONG_SPAN_BYTES:
-            return self.text.count(b"\n", start, end)
-        # `replace` finds them with memchr, which takes half the time that `count` does.
-        span = self.text[start:end]
-        return len(span) - len(span.replace(b"\n", b""))
 
 
 @dataclass(slots=True)
@@ -91,7 +85,11 @@ class Tail:
     is_counted: bool = True
 
     def extended(self, block: Block, end: int, size: int) -> "Tail":
-        text = block.text[end - size : end] if end >= size else self.text[end - size :] + block.text[:end]
+        text = (
+            block.text[end - size : end]
+            if end >= size
+            else b"".join([memoryview(self.text)[end - size :], block.text[:end]])
+        )
         return Tail(text, block.offset + end, block.number_at(end), block.is_counted)
 
     def backwards(self, source: str, default: ProcessId, prefixes: LearnedPrefixes) -> Iterator[Line]:

@@ -34,8 +34,8 @@ class ParseContext:
 
     def record_error(self, line: Line) -> ErrorBurst:
         """Records an error line, and returns its burst."""
-        position = line.offset - self.block.offset
-        if not self.timeline.attempt.bursts or self.timeline.steps_since_error:
+        if self.timeline.steps_since_error or not self.timeline.attempt.bursts:
+            position = line.offset - self.block.offset
             self.sampler.catch_up(position)
             self.sampler.sample_densely(position)
         self.stream.changes += 1

@@ -7,12 +7,12 @@ from typing import NamedTuple
 from logtriage.detect.block import Block
 from logtriage.detect.findings import Frame, Line
 from logtriage.detect.tracebacks import MAX_FRAMES, Trace
+from logtriage.shapes import DIGITS_AS_ZERO
 
 _FRAME = rb' {0,6}File "([^"\n\\]{1,400})", line (\d{1,9}), in ([\w<>.]{1,200})\n'
 # Another process's line may be glued to it.
 _SOURCE = rb'    (?![^\n]{0,400}(?:\[(?:rank|default)\d|File "))[^\n]{1,400}\n'
 _CARETS = rb" +[~^]+\n"
-_DIGITS_AS_ZERO = bytes.maketrans(b"123456789", b"000000000")
 _ONE = re.compile(rb"%b((?! *File )%b)?(?:%b)?" % (_FRAME, _SOURCE, _CARETS))
 
 
@@ -25,7 +25,7 @@ class _Run(NamedTuple):
 
 def take_frames(trace: Trace, block: Block, start: int, prefix: bytes, after: Line) -> int:
     """Adds the run of frames that begins at `start`, if there is one. Returns the position to continue from."""
-    found = _run_pattern(prefix.translate(_DIGITS_AS_ZERO)).match(block.flat, start)
+    found = _run_pattern(prefix.translate(DIGITS_AS_ZERO)).match(block.flat, start)
     if not found or found["prefix"] != prefix:
         return start
     run = _parse((b"\n" + found[0]).replace(b"\n" + prefix, b"\n")[1:])

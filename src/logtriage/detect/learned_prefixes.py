@@ -90,7 +90,7 @@ class LearnedPrefixes:
 
     def plain(self, line: str, offset: int) -> str:
         """The line with its prefix replaced by the parts that matter, in a form that `strip_prefixes` reads."""
-        if not (found := self._split(line, offset)):
+        if not (self.prefixes or _COLLECTOR_TIME.match(line)) or not (found := self._split(line, offset)):
             return line
         prefix, sender, text = found
         if sender:

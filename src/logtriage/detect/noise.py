@@ -4,16 +4,17 @@ from logtriage.detect.context import ParseContext
 from logtriage.detect.false_positives import is_quotation
 from logtriage.detect.learned_prefixes import without_prefix
 from logtriage.detect.prefixes import ProcessId, split_prefixes
+from logtriage.detect.triggers import TriggerHits
 from logtriage.shapes import MAX_SHAPE_CHARS, by_shape
 from logtriage.signatures.matching import Catalogue
 
 
-def is_noise(context: ParseContext, start: int, end: int, candidates: frozenset[str]) -> bool:
+def is_noise(context: ParseContext, start: int, end: int, hits: TriggerHits) -> bool:
     """Whether the line is a quotation, or matches no signature but a harmless one, whatever its numbers are."""
     prefixes = context.stream.prefixes.settled_patterns()
     if prefixes is None or end - start > MAX_SHAPE_CHARS:
         return False
-    return _is_noise(context.block.line(start, end), prefixes, candidates, context.catalogue)
+    return _is_noise(context.block.line(start, end), prefixes, hits.signatures, context.catalogue)
 
 
 @by_shape

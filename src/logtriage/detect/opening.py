@@ -6,7 +6,7 @@ from itertools import islice
 
 from logtriage.detect.block import Block
 from logtriage.detect.metrics import read_metrics
-from logtriage.detect.triggers import Topic, Triggers
+from logtriage.detect.triggers import Triggers
 
 _FIRST_LINES = 3
 _MAX_BYTES = 300
@@ -26,7 +26,7 @@ def opening_line(block: Block, lines_before: int, triggers: Triggers) -> bytes |
         head, text = line[:_MAX_BYTES], line[:_MAX_BYTES].decode(errors="replace")
         if _LETTERS.search(_longest_words(head.rstrip())) and b"\r" not in head.rstrip() and not _EMPTY.search(head):
             hits = triggers.hits_of(triggers.scan(line)[1])
-            is_event = hits.signatures or hits.topics - {Topic.PROCESS_TABLE} or _RANK.search(text)
+            is_event = hits.may_be_event or _RANK.search(text)
             return b"" if _ERROR.search(text) or is_event or read_metrics(text) else head.rstrip()
     return None
 

@@ -29,9 +29,7 @@ from logtriage.detect.timestamps import time_in
 from logtriage.detect.triggers import DEDUPLICATED, Topic, TriggerHits, Triggers
 from logtriage.signatures.matching import Catalogue
 
-_NO_HITS = TriggerHits()
-_ONLY_NON_FINITE = TriggerHits(topics=frozenset([Topic.NON_FINITE]))
-_ONLY_PROCESS_TABLE = TriggerHits(topics=frozenset([Topic.PROCESS_TABLE]))
+_ONLY_NON_FINITE = TriggerHits(topics=frozenset([Topic.NON_FINITE]), may_be_event=True)
 _MAX_PREFIX_CHARS = 200
 
 
@@ -89,27 +87,26 @@ def _parse(
 
 def _read_lines(context: ParseContext, ends: Sequence[int], indexes: tuple[int, ...]) -> int:
     """Parses the lines that hold a trigger, and the lookahead lines after them. Returns where the last one ends."""
-    stream, block = context.stream, context.block
+    stream, block, sampler, hits_of = context.stream, context.block, context.sampler, context.triggers.hits_of
     position = first = 0
     while position < len(block.text) and (stream.lookahead_lines or first < len(ends)):
         start, end = block.bounds(position if stream.lookahead_lines else ends[first] - 1)
         last = bisect_right(ends, end + 1, first)
-        trigger_hits = context.triggers.hits_of(indexes[first:last]) if last > first else _NO_HITS
-        if not (stream.lookahead_lines or trigger_hits.topics) and is_noise(
-            context, start, end, trigger_hits.signatures
-        ):
-            first = last
+        trigger_hits, first = hits_of(indexes[first:last]), last
+        if not (stream.lookahead_lines or trigger_hits.topics) and is_noise(context, start, end, trigger_hits):
             continue
-        read_relaunch(context, position, start)
+        if stream.opening and context.next_opening <= start:
+            read_relaunch(context, position, start)
         position = end + 1
-        context.sampler.advance(start)
+        sampler.advance(start)
         if Topic.NON_FINITE in trigger_hits.topics:
-            context.sampler.take_non_finite(start)
+            sampler.take_non_finite(start)
         if trigger_hits.starts_traceback and (counted_to := count_recurring(context, start, ends, indexes)):
             position = counted_to
         elif end > start and (stream.lookahead_lines or trigger_hits != _ONLY_NON_FINITE):
             position = _read_line(context, start, end, trigger_hits)
-        first = bisect_right(ends, position, last)
+        if position > end + 1:
+            first = bisect_right(ends, position, last)
     return position
 
 
@@ -121,7 +118,7 @@ def _read_line(context: ParseContext, start: int, end: int, trigger_hits: Trigge
     if block.default_process.host and Topic.PROCESS_TABLE in trigger_hits.topics and "NCCL INFO" in raw:
         context.note_host_name(split_prefixes(raw, ProcessId())[0].host)
     process, text = split_prefixes(raw, block.default_process)
-    time = None if trigger_hits is _NO_HITS or trigger_hits == _ONLY_PROCESS_TABLE else time_in(raw)
+    time = time_in(raw) if trigger_hits.may_be_event else None
     line = Line(stream.origin.source, block.number_at(start), block.offset + start, text, process, time)
     if read_stack(context, line, may_begin=Topic.STACK in trigger_hits.topics):
         return end + 1
@@ -150,7 +147,7 @@ def _read_statement(
         stream.process_table.read(line.process, line.text)
     if Topic.STAGE in topics:
         read_stage(context, line)
-    if (trigger_hits is _NO_HITS or trigger_hits == _ONLY_PROCESS_TABLE) and not exit_:
+    if not (trigger_hits.may_be_event or exit_):
         return
     is_repeat = not is_message and count_repeated_echo(context, line)
     if not is_repeat and false_positives.is_quotation(line.text):

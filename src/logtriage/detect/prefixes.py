@@ -120,8 +120,8 @@ def strip_prefixes(line: str, default: ProcessId) -> tuple[ProcessId, str]:
     """Returns the line's process, and all that follows its prefixes."""
     process, position = default, 0
     if found := _RANK_PREFIX.match(line):
-        # By far the most common, and too many to cache in a large job.
-        process, position = ProcessId(int(found[1]), *default[1:]), found.end()
+        # By far the most common.
+        process, position = _with_rank(found[1], default), found.end()
     while found := _PREFIX.match(line, position):
         position = found.end()
         if found.lastgroup:
@@ -129,6 +129,11 @@ def strip_prefixes(line: str, default: ProcessId) -> tuple[ProcessId, str]:
         if found.lastgroup == "kernel_host":
             break  # What follows is a driver's name, such as `nvidia-nvswitch2:`, and not a host's.
     return process, line[position:]
+
+
+@lru_cache(maxsize=4096)
+def _with_rank(rank: str, default: ProcessId) -> ProcessId:
+    return ProcessId(int(rank), *default[1:])
 
 
 @lru_cache(maxsize=4096)
@@ -151,9 +156,8 @@ def _apply(process: ProcessId, prefix: str, default: ProcessId) -> ProcessId:
         return process._replace(label=found["mesh"])
     if found["nccl_host"]:
         # In a pod NCCL prints the pod's name, and only the stream's origin knows the machine.
-        return process._replace(
-            host=default.host or found["nccl_host"], pid=int(found["nccl_pid"]), gpu=found["device"]
-        )
+        host = default.host or found["nccl_host"]
+        return ProcessId(*process[:3], host, int(found["nccl_pid"]), found["device"], process.label)
     return process._replace(host=found["kernel_host"] or found["syslog_host"] or found["pdsh"])
 
 

@@ -1,5 +1,7 @@
 """Picks the metric lines to parse: all of them at first, then ever fewer as the log grows."""
 
+from bisect import bisect_left
+
 from logtriage.detect.block import Block, Tail
 from logtriage.detect.metrics import Sample
 from logtriage.detect.metrics.counters import EPOCH_HEADER
@@ -17,6 +19,7 @@ _DENSE_AFTER_ERROR = 200
 _LOOK_BACK_LINES = 8
 _LOOK_BACKS = 32
 _SAMPLES_A_LOOK_BACK = 1024
+_DENSE_SEARCH_BYTES = 8 << 10
 _STEP_GAPS_KEPT = 15
 
 
@@ -26,8 +29,8 @@ class Sampler:
     def __init__(self, stream: StreamState, block: Block, catalogue: Catalogue) -> None:
         self._stream, self._block, self._anchors, self._catalogue = stream, block, anchor_scanner(), catalogue
         self._sampling = stream.sampling
-        self._next_anchor: int | None = None
-        self._searched_from = 0
+        # The lines that may hold metrics, from where the last search began.
+        self._searched_from, self._found = 0, list[int]()
         self._read_to = self._next_line_due = 0
 
     def advance(self, position: int) -> None:
@@ -61,8 +64,7 @@ class Sampler:
         end, window, tries = position, 512, _LOOK_BACK_LINES
         while end > self._read_to and tries:
             start = max(self._block.bounds(max(end - window, 0))[0], self._read_to)
-            hits = self._anchors.hits(self._block.view[start:end])
-            starts = sorted({self._block.bounds(start + hit - 1)[0] for hit, _ in hits})
+            starts = self._anchors.line_starts(self._block.flat, start, end)
             for line_start in reversed(starts[-tries:]):
                 tries -= 1
                 if (sample := self._parse(line_start)) and sample.reading.is_progress:
@@ -100,13 +102,22 @@ class Sampler:
         position = max(sampling.next_offset - block.offset, self._read_to)
         if position >= len(block.text):
             return None
-        if self._next_anchor is None or not self._searched_from <= position <= self._next_anchor:
-            start, end = block.bounds(position)
-            self._searched_from = position
-            position = position if start == position else end + 1
-            found = self._anchors.first_line(block.flat, position, len(block.text))
-            self._next_anchor = len(block.text) if found is None else found
-        return self._next_anchor if self._next_anchor < len(block.text) else None
+        index = bisect_left(self._found, position)
+        if position < self._searched_from or index == len(self._found):
+            self._searched_from, self._found, index = position, self._search(position), 0
+        return self._found[index] if self._found[index] < len(block.text) else None
+
+    def _search(self, position: int) -> list[int]:
+        """The next lines that may hold metrics, or the block's end. While none is skipped, one scan finds many."""
+        text, (start, end) = self._block.flat, self._block.bounds(position)
+        start = position if start == position else end + 1
+        if self._sampling.skipped_from is None:
+            stop = text.find(b"\n", start + _DENSE_SEARCH_BYTES) + 1 or len(text)
+            if found := self._anchors.line_starts(text, start, stop):
+                return found
+            start = stop
+        first = self._anchors.first_line(text, start, len(text))
+        return [len(text) if first is None else first]
 
     def _take(self, start: int) -> None:
         self._read_to = self._block.bounds(start)[1] + 1

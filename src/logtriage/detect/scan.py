@@ -64,6 +64,16 @@ class Scanner:
             start, size = stop, size * 8
         return None
 
+    def line_starts(self, text: bytes, start: int, end: int) -> list[int]:
+        """Where each line with a match starts, of the whole lines from `start` to `end`."""
+        starts: list[int] = []
+        line_end = 0
+        for found in self.ends_and_indexes(memoryview(text)[start:end])[0]:
+            if (at := start + found - 1) >= line_end:
+                starts.append(text.rfind(b"\n", 0, at) + 1)
+                line_end = text.find(b"\n", at) + 1
+        return starts
+
     def _first(self, block: memoryview) -> int | None:
         ends: list[int] = []
 

@@ -124,11 +124,12 @@ class Timeline:
 
     def record_error(self, line: Line) -> ErrorBurst:
         """Records an error line, and returns its burst."""
-        if self.attempt.is_stopping:
+        attempt = self.attempt
+        if attempt.is_stopping:
             return ErrorBurst()
-        bursts = self.attempt.bursts
+        bursts = attempt.bursts
         if not bursts or (bursts[-1].closed and len(bursts) < _MAX_BURSTS):
-            bursts.append(ErrorBurst(self.attempt.latest))
+            bursts.append(ErrorBurst(attempt.latest))
         self.steps_since_error, self.error_offset = 0, line.offset
         self.error_time = line.time or self.error_time
         return bursts[-1]

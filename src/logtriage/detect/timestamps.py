@@ -4,15 +4,18 @@ import re
 from datetime import date, datetime, timedelta
 from functools import lru_cache
 
+from logtriage.shapes import by_shape
+
 _EPOCH = datetime(1970, 1, 1)
 # Used where a timestamp has no year. It is a leap year, so 29 February parses.
 _NO_YEAR = 1972
 _FIRST_REAL_TIME = (datetime(_NO_YEAR + 1, 1, 1) - _EPOCH).total_seconds()
 _MONTHS = ("Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec")
 _HEADER_CHARS = 160
+_DAY_CHARS = 10
 
 # It starts with the colon because a search for a literal is several times faster.
-_TIME_OF_DAY = re.compile(r":(?<=[ T_-](\d\d):)(\d\d):(\d\d(?:[.,]\d{1,3})?)(?: (20\d\d)\b)?")
+_TIME_OF_DAY = re.compile(r":(?<=[ T_-](\d\d):)(\d\d):(\d\d(?:[.,]\d{1,3})?)(?: (\d{4})\b)?")
 _DAY = re.compile(
     r"(?:(?P<year>20\d\d)[-/](?P<month>\d\d)[-/](?P<day>\d\d)"  # ISO
     r"|(?P<us_month>\d\d)/(?P<us_day>\d\d)/(?P<us_year>20\d\d)"  # Hugging Face's examples
@@ -25,17 +28,26 @@ _OWN_TIME_START = re.compile(r"(?<= )\[?(?:20\d\d[-/]\d\d[-/]\d\d|\d\d/\d\d/20\d
 # Words that announce a time, as in `eta: 2026-03-02 09:00:00`.
 _IN_A_MESSAGE = re.compile(
     r"(?i)\b(?:at|eta|until|since|from|to|of|on|time|date|end|ends|is|by|the)\b"
-    r"|loss|[/=]\W?20\d\d-"
+    r"|loss|[/=]\W?\d{4}-"
 )
 
 
 def time_in(text: str) -> float | None:
     """The timestamp near the start of a line. Of two, the first is a collector's and the second the line's own."""
-    found = _TIME_OF_DAY.search(text, 0, _HEADER_CHARS)
-    if not found:
-        return None
-    second = _second(text, found)
-    return (second and _time_of(text, second)) or _time_of(text, found)
+    for minute, seconds, year in _find_times(text[: 2 * _HEADER_CHARS + 10]) if ":" in text else ():
+        if (start := _start_of_minute(text[minute], text[year])) is not None:
+            return start + float(text[seconds].replace(",", "."))
+    return None
+
+
+@by_shape
+def _find_times(head: str) -> list[tuple[slice, slice, slice]]:
+    """Where each timestamp has its day and minute, its seconds and a year after them. The line's own comes first."""
+    first = _TIME_OF_DAY.search(head, 0, _HEADER_CHARS)
+    return [
+        (slice(max(found.start() - _DAY_CHARS - 3, 0), found.end(2)), slice(*found.span(3)), slice(*found.span(4)))
+        for found in filter(None, [first and _second(head, first), first])
+    ]
 
 
 def collector_time(prefix: str) -> float | None:
@@ -58,13 +70,11 @@ def _second(text: str, first: re.Match[str]) -> re.Match[str] | None:
     return None if not found or _IN_A_MESSAGE.search(text, first.end(), found.start()) else found
 
 
-def _time_of(text: str, found: re.Match[str]) -> float | None:
-    hours, minutes, seconds, year = found.groups()
-    day_ends = found.start() - 3
-    midnight = _midnight(text[max(day_ends - 10, 0) : day_ends], year)
-    if midnight is None:
-        return None
-    return midnight + int(hours) * 3600 + int(minutes) * 60 + float(seconds.replace(",", "."))
+@lru_cache(maxsize=512)
+def _start_of_minute(text: str, trailing_year: str) -> float | None:
+    """`text` ends with the day, a separator and `HH:MM`."""
+    midnight = _midnight(text[:-6], trailing_year if trailing_year.startswith("20") else None)
+    return None if midnight is None else midnight + int(text[-5:-3]) * 3600 + int(text[-2:]) * 60
 
 
 @lru_cache(maxsize=512)

@@ -43,6 +43,8 @@ class TriggerHits(NamedTuple):
     topics: frozenset[Topic] = frozenset()
     signatures: frozenset[str] = frozenset()
     starts_traceback: bool = False
+    # Whether the line may report an event, which then needs its time.
+    may_be_event: bool = False
 
 
 class Triggers:
@@ -86,8 +88,8 @@ class Triggers:
         return ends, tuple(indexes), {self._facts[index - first_fact][1] for index in facts}
 
     def _combine(self, indexes: tuple[int, ...]) -> TriggerHits:
-        return TriggerHits(
-            frozenset(topic for index in indexes for topic in self._hits[index].topics),
-            frozenset(signature for index in indexes for signature in self._hits[index].signatures),
-            any(self._hits[index].starts_traceback for index in indexes),
-        )
+        hits = [self._hits[index] for index in set(indexes)]
+        topics = frozenset().union(*(each.topics for each in hits))
+        signatures = frozenset().union(*(each.signatures for each in hits))
+        may_be_event = bool(signatures or topics - {Topic.PROCESS_TABLE})
+        return TriggerHits(topics, signatures, any(each.starts_traceback for each in hits), may_be_event)

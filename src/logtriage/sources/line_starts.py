@@ -13,7 +13,6 @@ HEADER = (
     r"|(?<![\w/-])(?:srun|slurmstepd(?:-[\w.-]+)?): (?:error|Job|Term|Force)|terminate called "
 )
 
-_DIGITS_AS_ZERO = str.maketrans("123456789", "000000000")
 _LINE_START = re.compile(
     rf"{HEADER}|{TRACEBACK}|\s*{FRAME[:6]}|[\w.]*[a-z](?:Error|Exception): "
     r"|(?:INFO|WARNING|ERROR):|=====|-----"
@@ -22,8 +21,3 @@ _LINE_START = re.compile(
 
 def starts_a_line(text: str) -> bool:
     return bool(_LINE_START.match(text))
-
-
-def shape_of(text: str) -> str:
-    """Equal for texts that differ only in their digits."""
-    return text.translate(_DIGITS_AS_ZERO)

@@ -10,7 +10,8 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import pairwise
 
-from logtriage.sources.line_starts import FRAME, TRACEBACK, shape_of, starts_a_line
+from logtriage.shapes import shape_of
+from logtriage.sources.line_starts import FRAME, TRACEBACK, starts_a_line
 from logtriage.sources.wrapping import find_wrapping
 
 # A colour or cursor code whose ESC was spelled out, replaced or lost.

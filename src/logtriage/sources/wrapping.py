@@ -5,7 +5,8 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from logtriage.sources.line_starts import FRAME, shape_of, starts_a_line
+from logtriage.shapes import shape_of
+from logtriage.sources.line_starts import FRAME, starts_a_line
 
 _WIDTHS = range(40, 401)
 _WIDEST_WORD_WRAP = 200
@@ -86,6 +87,6 @@ def _is_convincing(lines: Sequence[str], breaks: dict[int, str], width: int, is_
         return True
     if is_by_word:
         # Lines that all begin alike are the program's own, after a message that happens to be the longest line.
-        is_varied = different >= 5 and len({shape_of(after[:_START_CHARS])[:3] for _, _, after in pairs}) >= 3
+        is_varied = different >= 5 and len({shape_of(after[:3]) for _, _, after in pairs}) >= 3
         return width <= _WIDEST_WORD_WRAP and is_varied and len(pairs) > len(lines) / 6
     return different >= 3 and len({shape_of(after) for _, _, after in pairs if len(after) < width - 1}) >= 2

@@ -102,8 +102,8 @@ class Series:
         return ended.points > 1
 
     def is_outlier(self, value: float, band: Band) -> bool:
-        allowed = max(band.share * abs(self.level), band.noise * self.scatter)
-        return bool(self.usual) and band.worse * (value - self.level) > allowed
+        worse_by = band.worse * (value - self.level)
+        return worse_by > band.share * abs(self.level) and worse_by > band.noise * self.scatter and bool(self.usual)
 
     def _add_outlier(self, point: DataPoint, before: DataPoint, band: Band) -> bool:
         current = self.current
