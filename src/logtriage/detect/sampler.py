@@ -120,7 +120,7 @@ class Sampler:
         return [len(text) if first is None else first]
 
     def _take(self, start: int) -> None:
-        self._read_to = self._block.bounds(start)[1] + 1
+        self._read_to = self._block.flat.find(b"\n", start) + 1
         sample = self._parse(start)
         if not sample:
             return

@@ -24,7 +24,7 @@ def anchor_scanner() -> Scanner:
 
 def parse_sample(stream: StreamState, block: Block, start: int) -> tuple[Sample, ProcessId | None] | None:
     """The sample on a line and, where a local rank or a task number stands in for its rank, its process."""
-    raw = block.decoded(*block.bounds(start))
+    raw = block.decoded(start, block.flat.find(b"\n", start))
     process, text = strip_prefixes(raw, block.default_process)
     reading = None if text.startswith(OWN_OUTPUT) else read_metrics(text)
     if not reading:

@@ -108,6 +108,8 @@ def dated(time: float, reference: float | None) -> float:
 def seconds_between(earlier: float | None, later: float | None) -> float | None:
     if earlier is None or later is None:
         return None
+    if (earlier >= _FIRST_REAL_TIME) == (later >= _FIRST_REAL_TIME):
+        return later - earlier
     return dated(later, earlier) - dated(earlier, later)
 
 

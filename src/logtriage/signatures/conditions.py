@@ -3,6 +3,7 @@
 import operator
 import re
 from collections.abc import Mapping
+from functools import cache
 
 import regex
 
@@ -12,8 +13,12 @@ _ORDERINGS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": opera
 _NUMBERS = re.compile(r"\d{1,12}(?:\.\d{1,12})*")
 _OFF = ("", "0", "false", "none", "no", "off")
 _TIMEOUT_SECONDS = 0.25
+_FLAGS = regex.IGNORECASE | regex.MULTILINE
+_parsed = cache(CONDITION.match)
+_compiled = cache(regex.compile)
 
 
+@cache
 def fact_of(condition: str) -> str:
     """The name of the fact that a condition tests."""
     return re.split(r"[ <>!=~]", condition, maxsplit=1)[0]
@@ -27,7 +32,7 @@ def pattern_of(condition: str) -> str:
 
 def holds(condition: str, facts: Mapping[str, str]) -> bool:
     """Whether the log shows that it is true. A fact that the log does not show makes every condition false."""
-    found = CONDITION.match(condition)
+    found = _parsed(condition)
     if not found or found[1] not in facts:
         return False
     actual, comparison, wanted = facts[found[1]].lower(), found[2], (found[3] or "").lower()
@@ -45,7 +50,7 @@ def holds(condition: str, facts: Mapping[str, str]) -> bool:
 
 def _is_found(pattern: str, text: str) -> bool:
     try:
-        return bool(regex.search(pattern, text, regex.IGNORECASE | regex.MULTILINE, timeout=_TIMEOUT_SECONDS))
+        return bool(_compiled(pattern, _FLAGS).search(text, timeout=_TIMEOUT_SECONDS))
     except TimeoutError:
         return False
 
