@@ -13,8 +13,9 @@ P = ParamSpec("P")
 T = TypeVar("T")
 
 DIGITS_AS_ZERO = bytes.maketrans(b"123456789", b"000000000")
-# These bound each cache's memory.
-MAX_SHAPE_CHARS, _SHAPES_KEPT = 1000, 2048
+# These bound each cache to about 2 MB. A longer line is not cached.
+_SHORT_CHARS, _SHORT_SHAPES_KEPT = 500, 2048
+MAX_SHAPE_CHARS, _LONG_SHAPES_KEPT = 8000, 128
 
 _ANY_DIGIT = re.compile(r"\{\d*,?\d*\}|0-9(?=[^\[\]]*\])")
 _ONE_DIGIT = re.compile(r"\d|\(\?P=|\\[gNpP]")
@@ -29,14 +30,15 @@ def by_shape(function: Callable[Concatenate[str, P], T]) -> Callable[Concatenate
     """Caches a function of a line whose result does not depend on which digits the line holds."""
     call: Callable[..., T] = function
 
-    @lru_cache(maxsize=_SHAPES_KEPT)
     def of_shape(shape: bytes, others: tuple[Hashable, ...]) -> T:
         return call(shape.decode(), *others)
 
+    short, long = lru_cache(_SHORT_SHAPES_KEPT)(of_shape), lru_cache(_LONG_SHAPES_KEPT)(of_shape)
+
     def cached(text: str, *others: Any) -> T:
-        if len(text) > MAX_SHAPE_CHARS:
-            return call(text, *others)
-        return of_shape(text.encode("utf-8", "replace").translate(DIGITS_AS_ZERO), others)
+        if len(text) <= _SHORT_CHARS:
+            return short(shape_of(text), others)
+        return long(shape_of(text), others) if len(text) <= MAX_SHAPE_CHARS else call(text, *others)
 
     return cached  # type: ignore[return-value]
 

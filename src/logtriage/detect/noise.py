@@ -12,9 +12,13 @@ from logtriage.signatures.matching import Catalogue
 def is_noise(context: ParseContext, start: int, end: int, hits: TriggerHits) -> bool:
     """Whether the line is a quotation, or matches no signature but a harmless one, whatever its numbers are."""
     prefixes = context.stream.prefixes.settled_patterns()
-    if prefixes is None or end - start > MAX_SHAPE_CHARS:
+    may_continue_message = len(hits.signatures) > len(hits.line_signatures) and context.timeline.attempt.bursts
+    if prefixes is None or may_continue_message:
         return False
-    return _is_noise(context.block.line(start, end), prefixes, hits.signatures, context.catalogue)
+    if not hits.line_signatures:
+        return True
+    is_short = end - start <= MAX_SHAPE_CHARS
+    return is_short and _is_noise(context.block.line(start, end), prefixes, hits.line_signatures, context.catalogue)
 
 
 @by_shape

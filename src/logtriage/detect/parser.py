@@ -156,9 +156,9 @@ def _read_statement(
         context.record_error(line).collectives.read(line)
     if Topic.RAS in topics:
         context.record_error(line).collectives.ras.read(line)
-    if trigger_hits.signatures and not is_message and not is_repeat:
-        matches = context.catalogue.match(line.text, trigger_hits.signatures)
-        read_matches(context, line, matches, is_only_candidate=len(trigger_hits.signatures) == 1)
+    if (candidates := trigger_hits.line_signatures) and not is_message and not is_repeat:
+        matches = context.catalogue.match(line.text, candidates)
+        read_matches(context, line, matches, is_only_candidate=len(candidates) == 1)
     if Topic.EXIT in topics or exit_:
         _read_exit(context, line, exit_)
 

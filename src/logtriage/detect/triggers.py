@@ -45,6 +45,8 @@ class TriggerHits(NamedTuple):
     starts_traceback: bool = False
     # Whether the line may report an event, which then needs its time.
     may_be_event: bool = False
+    # The signatures that count outside an exception's message too.
+    line_signatures: frozenset[str] = frozenset()
 
 
 class Triggers:
@@ -76,6 +78,7 @@ class Triggers:
         facts = [(phrase, name) for name, phrases in MARKERS.items() for phrase in phrases]
         self._facts = [*facts, *((phrase, DEDUPLICATED) for phrase in _DEDUPLICATION)]
         self.all += (Trigger.phrase(phrase, once=True) for phrase, _ in self._facts)
+        self._need_traceback = {each.id for each in catalogue.signatures.values() if each.needs_traceback}
         self.scanner = Scanner(self.all)
         self.hits_of = lru_cache(maxsize=4096)(self._combine)
 
@@ -92,4 +95,5 @@ class Triggers:
         topics = frozenset().union(*(each.topics for each in hits))
         signatures = frozenset().union(*(each.signatures for each in hits))
         may_be_event = bool(signatures or topics - {Topic.PROCESS_TABLE})
-        return TriggerHits(topics, signatures, any(each.starts_traceback for each in hits), may_be_event)
+        starts_traceback = any(each.starts_traceback for each in hits)
+        return TriggerHits(topics, signatures, starts_traceback, may_be_event, signatures - self._need_traceback)
