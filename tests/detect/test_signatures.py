@@ -11,7 +11,7 @@ from logtriage.diagnose.skew import callers
 from logtriage.engine import Engine
 from logtriage.errors import LogtriageError
 from logtriage.incident import Category
-from logtriage.signatures.loader import fixes_for, load_fixes, load_signatures
+from logtriage.signatures.loader import load_signatures
 from tests.support import OOM
 
 # Format 1, as the first release documents it. Users have files like this one, so it must always load.
@@ -72,11 +72,10 @@ def test_every_placeholder_can_be_filled():
         *callers.NAMES,
     }
     computed = {"fragmented", "held_by_others", "too_big", "divisible_by", "layout_ratio", "width_differs"}
-    shared = {fix.model_dump_json() for fix in fixes_for(*load_fixes())}
     for signature in load_signatures():
         known = given | set(re.findall(r"\(\?P<(\w+)>", " ".join(signature.patterns + signature.details)))
         used = {word for sum_, _ in PLACEHOLDER.findall(" ".join(signature.hypothesis)) for word in sum_.split()[::2]}
-        own = [fix for fix in signature.fixes if fix.model_dump_json() not in shared]
+        own = [fix for fix in signature.fixes if not isinstance(fix, str)]
         used |= {name for fix in own for name in [*names_used(fix), fix.when] if name}
         used = {name for name in used if not name[0].isdigit()}
         assert used <= known | (computed if signature.analysis else set()), signature.id

@@ -206,8 +206,7 @@ def test_a_fix_marked_always_follows_a_full_list():
 def test_shared_fixes_use_only_names_that_something_gives():
     patterns = " ".join(pattern for each in load_signatures() for pattern in each.patterns + each.details)
     known = NAMES | set(re.findall(r"\(\?P<(\w+)>", patterns)) | {"checkpoint", "location", "who"} | callers.NAMES
-    shared = {fix.model_dump_json() for fix in fixes_for(*load_fixes())}
-    included = [fix for each in load_signatures() for fix in each.fixes if fix.model_dump_json() in shared]
+    included = fixes_for(*{key for each in load_signatures() for key in each.fixes if isinstance(key, str)})
     assert {name for fix in included for name in names_used(fix) if not name[0].isdigit()} <= known
 
 

@@ -5,6 +5,7 @@ from logtriage.diagnose.fixes import fill
 from logtriage.engine import Engine
 from logtriage.errors import LogtriageError
 from logtriage.signatures.conditions import holds
+from logtriage.signatures.loader import fixes_of
 from logtriage.signatures.matching import Catalogue
 from logtriage.signatures.schema import Signature
 from tests.support import steps
@@ -116,7 +117,7 @@ def test_a_bad_pattern_in_a_condition_is_reported(tmp_path):
 def test_a_signature_includes_shared_fixes_by_key(tmp_path):
     path = tmp_path / "site.yaml"
     path.write_text(SITE.replace("{summary: 'FIX', %s}", "keep-errors"))
-    assert "--tee" in Engine.load([tmp_path]).catalogue.get("cache-lost").fixes[0].snippet
+    assert "--tee" in fixes_of(Engine.load([tmp_path]).catalogue.get("cache-lost"))[0].snippet
     path.write_text(SITE.replace("{summary: 'FIX', %s}", "keep-erors"))
     with pytest.raises(LogtriageError, match="no shared fixes are called 'keep-erors'"):
         Engine.load([tmp_path])

@@ -5,6 +5,7 @@ import random
 import re
 
 import pytest
+import regex
 
 from logtriage.detect import parser, sampler
 from logtriage.sources.decoding import Decoder
@@ -80,6 +81,18 @@ def test_the_fast_paths_for_frames_and_echoes_change_nothing(seed, monkeypatch):
     monkeypatch.setattr(parser, "take_frames", lambda _trace, _block, start, *_: start)
     monkeypatch.setattr(parser, "count_repeated_echo", lambda *_: False)
     assert diagnosis_of([log]) == quick
+
+
+@pytest.mark.parametrize("seed", SEEDS[:8])
+def test_matching_by_shape_finds_what_the_patterns_find_in_the_line_itself(seed):
+    dice, catalogue = random.Random(seed), engine().catalogue
+    for signature in dice.sample(list(catalogue.signatures.values()), 80):
+        for sample in "\n".join(signature.matches + signature.near_misses).splitlines():
+            for line in (sample, re.sub(r"\d", lambda _: dice.choice("0123456789"), sample)):
+                found = next(filter(None, (regex.search(each, line) for each in signature.patterns)), None)
+                is_match = found and not any(regex.search(each, line) for each in signature.unless)
+                expected = [{name: value for name, value in found.groupdict().items() if value}] if is_match else []
+                assert [each.values for each in catalogue.match(line, frozenset([signature.id]))] == expected, line
 
 
 @pytest.mark.parametrize("seed", SEEDS[:8])

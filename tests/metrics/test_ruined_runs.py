@@ -28,6 +28,16 @@ def test_the_end_of_a_long_run_is_read_in_full(value, bad_steps, ending):
     assert LONG < step <= LONG + 1 + bad_steps // 100
 
 
+@pytest.mark.parametrize("chunk_size", [None, 5000])
+def test_the_steps_before_a_crash_are_read_after_many_errors_that_the_run_survived(chunk_size):
+    log = lines(falling(LONG) + [11] * 40).splitlines(keepends=True)
+    for step in range(LONG - 9000, 10_000, -1500):
+        log.insert(step, "OSError: [Errno 5] Input/output error\n")
+    after = "".join(f"worker {number} is shutting down\n" for number in range(10_000))
+    incidents = job_of("".join(log) + traceback(OOM, 0) + after, chunk_size).diagnose(ended=True).incidents
+    assert [incident.step for incident in incidents if incident.category == "numerics"] == [LONG + 1]
+
+
 def test_a_checkpoint_just_after_a_late_onset_is_not_offered():
     log = lines(falling(LONG) + [11] * 40).splitlines(keepends=True)
     for step in (LONG + 5, LONG - 5):

@@ -11,7 +11,7 @@ from logtriage.cli.options import patterns_option
 from logtriage.detect.selftest import check_signatures
 from logtriage.errors import LogtriageError
 from logtriage.incident import Category
-from logtriage.signatures.loader import load_signatures
+from logtriage.signatures.loader import fixes_of, load_signatures
 
 
 @click.group()
@@ -51,7 +51,8 @@ def show(signature_id: str, patterns: tuple[Path, ...]) -> None:
         raise LogtriageError(
             f"no signature {signature_id!r}" + (f"; did you mean {', '.join(similar)}?" if similar else "")
         )
-    record = known[signature_id].model_dump(exclude_defaults=True)
+    signature = known[signature_id]
+    record = signature.model_copy(update={"fixes": fixes_of(signature)}).model_dump(exclude_defaults=True)
     click.echo(yaml.safe_dump(record, sort_keys=False, allow_unicode=True, width=118), nl=False)
 
 

@@ -93,12 +93,12 @@ def _read_lines(context: ParseContext, ends: Sequence[int], indexes: tuple[int, 
         start, end = block.bounds(position if stream.lookahead_lines else ends[first] - 1)
         last = bisect_right(ends, end + 1, first)
         trigger_hits, first = hits_of(indexes[first:last]), last
-        if not (stream.lookahead_lines or trigger_hits.topics) and is_noise(context, start, end, trigger_hits):
-            continue
         if stream.opening and context.next_opening <= start:
             read_relaunch(context, position, start)
         position = end + 1
         sampler.advance(start)
+        if not (stream.lookahead_lines or trigger_hits.topics) and is_noise(context, start, end, trigger_hits):
+            continue
         if Topic.NON_FINITE in trigger_hits.topics:
             sampler.take_non_finite(start)
         if trigger_hits.starts_traceback and (counted_to := count_recurring(context, start, ends, indexes)):

@@ -20,7 +20,7 @@ from logtriage.diagnose.rules import record
 from logtriage.diagnose.signature_analyses import ANALYSES
 from logtriage.diagnose.skew.callers import package_values
 from logtriage.ranks import name_ranks
-from logtriage.signatures.loader import fixes_for
+from logtriage.signatures.loader import fixes_for, fixes_of
 
 _CONFIDENCE_BY_PRECEDENCE = {0: 0.97, 2: 0.92, 3: 0.6, 4: 0.7, 5: 0.75, 6: 0.3}
 _WRAPPER_CONFIDENCE = 0.4
@@ -71,7 +71,7 @@ def draft_from_error(primary: ObservedError, errors: list[ObservedError], contex
         location=site.location if primary.is_cause and (site := finding.call_site) else None,
         templates=signature.hypothesis if signature else [_UNMATCHED],
         values=values,
-        fixes=signature.fixes if signature else fixes_for("read-traceback", "reproduce-small"),
+        fixes=fixes_of(signature) if signature else fixes_for("read-traceback", "reproduce-small"),
         evidence=[first, *(EvidenceLine.of(line, context.rank_of(line)) for line in _supporting(primary, same))],
         trace=trace,
     )

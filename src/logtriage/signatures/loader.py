@@ -1,7 +1,7 @@
 """Reads signature files: the built-in ones, then the user's additions and overrides. Also the rules' fixes."""
 
-from collections.abc import Iterator, Sequence
-from functools import cache
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
@@ -24,7 +24,8 @@ def load_signatures(folders: Sequence[Path] = ()) -> list[Signature]:
     adapter = TypeAdapter(list[Signature])
     included = _read_folder(bundled.PATTERNS / "fixes").values()
     inputs = [Path(schema.__file__).read_bytes(), *included, *built_in.values(), b"users", *users.values()]
-    return cached("signatures", inputs, lambda: _merge(built_in, users), adapter.dump_json, adapter.validate_json)
+    dump = partial(adapter.dump_json, exclude_unset=True)
+    return cached("signatures", inputs, lambda: _merge(built_in, users), dump, adapter.validate_json)
 
 
 @cache
@@ -36,11 +37,18 @@ def load_fixes() -> dict[str, FixGroup]:
         documents = (adapter.validate_python(_parse_yaml(path, content)) for path, content in files.items())
         return {key: group for document in documents for key, group in document.items()}
 
-    return cached("fixes", files.values(), parse, adapter.dump_json, adapter.validate_json)
+    return cached("fixes", files.values(), parse, partial(adapter.dump_json, exclude_unset=True), adapter.validate_json)
 
 
 def fixes_for(*keys: str) -> list[FixTemplate]:
-    entries = (entry for key in keys for entry in load_fixes()[key].fixes)
+    return _with_included(entry for key in keys for entry in load_fixes()[key].fixes)
+
+
+def fixes_of(signature: Signature) -> list[FixTemplate]:
+    return _with_included(signature.fixes)
+
+
+def _with_included(entries: Iterable[FixTemplate | str]) -> list[FixTemplate]:
     return [fix for entry in entries for fix in (fixes_for(entry) if isinstance(entry, str) else [entry])]
 
 
@@ -106,26 +114,21 @@ def _parse_yaml(path: Path, content: bytes) -> object:
 
 def _validate(path: Path, record: Record) -> Signature:
     try:
-        return Signature.model_validate(_with_included_fixes(record))
-    except KeyError as error:
-        raise LogtriageError(
-            f"{path}: signature {record.get('id')}: fixes: no shared fixes are called {error}"
-        ) from error
+        signature = Signature.model_validate(record)
     except ValidationError as error:
-        mistakes = "; ".join(
-            ": ".join(filter(None, [".".join(map(str, mistake["loc"])), mistake["msg"].removeprefix("Value error, ")]))
-            for mistake in error.errors()
-        )
+        mistakes = "; ".join(_in_words(error))
         raise LogtriageError(f"{path}: signature {record.get('id', 'without an id')}: {mistakes}") from error
+    if unknown := [each for each in signature.fixes if isinstance(each, str) and each not in load_fixes()]:
+        raise LogtriageError(f"{path}: signature {signature.id}: fixes: no shared fixes are called {unknown[0]!r}")
+    return signature
 
 
-def _with_included_fixes(record: Record) -> Record:
-    """A string among the fixes stands for the entry of `patterns/fixes/` with that key."""
-    if not isinstance(entries := record.get("fixes"), list):
-        return record
-    return record | {
-        "fixes": [fix for each in entries for fix in (fixes_for(each) if isinstance(each, str) else [each])]
-    }
+def _in_words(error: ValidationError) -> Iterator[str]:
+    for mistake in error.errors():
+        # A fix that is wrong fails both as a record and as a string. Only the first says why.
+        if mistake["loc"][2:] != ("str",):
+            field = ".".join(str(part) for part in mistake["loc"] if part != FixTemplate.__name__)
+            yield ": ".join(filter(None, [field, mistake["msg"].removeprefix("Value error, ")]))
 
 
 def pattern_mistakes(signature: Signature) -> Iterator[str]:
@@ -139,8 +142,9 @@ def pattern_mistakes(signature: Signature) -> Iterator[str]:
         "frames": [signature.frames or ""],
     }
     for index, fix in enumerate(signature.fixes):
-        fields[f"fixes.{index}.only_if"] = list(map(pattern_of, fix.only_if))
-        fields[f"fixes.{index}.unless"] = list(map(pattern_of, fix.unless))
+        if isinstance(fix, FixTemplate):
+            fields[f"fixes.{index}.only_if"] = list(map(pattern_of, fix.only_if))
+            fields[f"fixes.{index}.unless"] = list(map(pattern_of, fix.unless))
     for field, patterns in fields.items():
         for index, pattern in enumerate(patterns):
             try:

@@ -127,7 +127,8 @@ class Signature(BaseModel):
     signal: int | None = None
     hypothesis: list[str] = []
     analysis: Literal["gpu_memory", "vocab_padding"] | None = None
-    fixes: list[FixTemplate] = []
+    # A string includes an entry of `patterns/fixes/`: `loader.fixes_of` puts its fixes in its place.
+    fixes: list[FixTemplate | str] = []
     action: Action = "fix_first"
     references: list[str] = []
     matches: list[str] = []

@@ -16,7 +16,7 @@ from logtriage.diagnose.rules import Skip
 from logtriage.diagnose.skew.missing import missing_in
 from logtriage.redact import sanitize
 from logtriage.signatures.conditions import fact_of
-from logtriage.signatures.loader import fixes_for, load_fixes
+from logtriage.signatures.loader import fixes_for, fixes_of, load_fixes
 from logtriage.signatures.schema import FixTemplate
 
 _FRAMES_READ = 8
@@ -215,7 +215,7 @@ def _apply(reading: _Reading, draft: IncidentDraft, context: AttemptContext) -> 
 def _fixes_of(guess: Guess, draft: IncidentDraft) -> list[FixTemplate]:
     """What the message and the frames show comes before a guess, unless that is of a fault outside the program."""
     signature = draft.primary.signature if draft.primary and draft.primary.is_cause else None
-    for_this_message = [fix for fix in (signature.fixes if signature else ()) if _tests_the_message(fix)]
+    for_this_message = [fix for fix in (fixes_of(signature) if signature else ()) if _tests_the_message(fix)]
     in_library = fixes_for("library-fault") if guess.category in _IN_THE_PROGRAM else []
     return [*fixes_for("cures-by-frames"), *for_this_message, *in_library, *fixes_for(guess.category, "by-origin")]
 

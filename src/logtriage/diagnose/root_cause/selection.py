@@ -10,7 +10,7 @@ from logtriage.diagnose.draft import EvidenceLine, IncidentDraft
 from logtriage.diagnose.failure import FailureContext, draft_from_error, draft_from_failure
 from logtriage.diagnose.root_cause.ranking import primary_error
 from logtriage.diagnose.rules import Rule, Skip, first_match
-from logtriage.signatures.loader import fixes_for
+from logtriage.signatures.loader import fixes_for, fixes_of
 
 _START_UP_WAITS = {"rendezvous", "device_setup"}
 _RETRIES = 3
@@ -84,7 +84,7 @@ def exit_status(facts: FailureContext, _primary: ObservedError | None) -> Incide
         draft.with_sentences(f"The job {ending}, and its output does not say why."),
         step=context.last_step,
         time=context.last_step_time,
-        fixes=known.fixes if known else fixes_for("keep-errors"),
+        fixes=fixes_of(known) if known else fixes_for("keep-errors"),
         evidence=[EvidenceLine.of(line) for line in last_lines],
     )
 
