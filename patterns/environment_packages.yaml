@@ -153,6 +153,8 @@ signatures:
     fixes:
       - megatron-helpers
       - build-own-extension
+      - summary: Put the Megatron-LM commit that the project names first in PYTHONPATH. Later ones have these names in megatron.training, and the megatron-core package lacks them
+        only_if: [module=megatron]
       - summary: An installed package and a folder of your project have the same name, and Python found the wrong one. Rename the folder, or put the one that you mean first in PYTHONPATH
         only_if: [module=datasets|evaluate|utils|models|data|config]
         unless: [raised_in, text~partially initialized]
@@ -389,7 +391,7 @@ signatures:
     fatal: raised
     hypothesis:
       - '{{who}} used a name that the installed library does not have.'
-      - '{{module}} has no {{name}}: the code was written for another version, or the name is misspelt.'
+      - '{{module}} has no {{name}}. Usually the code was written for another version or build of it.'
     fixes:
       - summary: Rename any file or folder of your own that has the package's name
         only_if: [text~partially initialized]
@@ -401,8 +403,6 @@ signatures:
       - summary: Upgrade pyOpenSSL and cryptography together
         snippet: pip install -U pyOpenSSL cryptography
         only_if: [module=lib]
-      - summary: Uninstall every opencv-* package, and install one
-        only_if: [module~^cv2]
       - skew-broken-install
       - summary: Upgrade {{provider}} if the code is newer than it. If the code is older, downgrade {{provider}}, or use the name that replaced {{name}}
       - summary: Keep jax, jaxlib and flax at versions that were released together

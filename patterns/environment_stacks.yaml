@@ -85,7 +85,6 @@ signatures:
 
   - id: optional-import-skipped
     title: A library went on without a package that it needs here
-    strength: weak
     triggers: ['NameError: name', PEFT backend is required, Type resolution failed for]
     patterns:
       - 'NameError: name .(?:(?P<needed>PartialState|AcceleratorState|init_empty_weights|DistributedType)|(?P<adapter>Peft\w+|LoraConfig)|(?P<attention>_?flash_\w+|(?:un)?pad_input|index_first_axis)|(?P<framework>torch|tf)). is not defined'

@@ -79,10 +79,10 @@ skew-too-new:
 
 skew-subclass:
   fixes:
+    - summary: Have that method of {{subclass}} accept {{name}}, or **kwargs
+      only_if: [kind=argument]
     - summary: Downgrade {{provider}} and pin it to the version that {{subclass}} was written for, {{last_release}} at the latest. The project's requirements, or the model's config.json, name it
     - summary: Or update the package or the model files that define {{subclass}}
-    - summary: If {{subclass}} is yours, have that method accept {{name}}, or **kwargs
-      only_if: [kind=argument]
     - summary: If {{subclass}} is yours, call super().__init__() in it, or set {{name}} yourself
       only_if: [kind=attribute]
 
@@ -156,6 +156,8 @@ skew-broken-install:
       snippet: python -c "import transformer_engine.pytorch"
       only_if: [text~'transformer_engine' has no attribute 'pytorch']
       reference: https://github.com/NVIDIA/Megatron-LM/issues/696
+    - summary: Uninstall every opencv-* package, delete what is left of the cv2 folder, and install one of them
+      only_if: [text~module 'cv2]
     - summary: This torch was built without distributed support, as older builds for Windows and macOS and those for Jetson are. Install a build that has it, or guard the calls with torch.distributed.is_available()
       only_if: [text~'torch.distributed' has no attribute '(is_initialized|init_process_group|ReduceOp|ProcessGroup|group|get_rank|get_world_size|barrier|all_reduce|deprecated)']
       reference: https://github.com/lufficc/SSD/issues/54

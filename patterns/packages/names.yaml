@@ -23,7 +23,7 @@ transformers:
   shares: Trainer
   subclasses:
     Trainer: \w*Trainer
-    TrainingArguments: \w*Arguments|(SFT|DPO|GRPO|KTO|ORPO|CPO|RLOO|GKD|Reward)Config
+    TrainingArguments: \w*Train(ing)?Arguments|(SFT|DPO|GRPO|KTO|ORPO|CPO|RLOO|GKD|Reward)Config
     PreTrainedModel: &model \w+(For[A-Z]\w+|LMHeadModel)|(Peft|Lora)Model|(Llava|Intern|MiniCPM|ChatGLM|Qwen)\w+Model
     GenerationMixin: *model
     PreTrainedTokenizerBase: \w+Tokenizer(Fast)?|TokenizersBackend

@@ -60,6 +60,8 @@ FIRST_FIXES = [
     case("ImportError: cannot import name 'compare_ssim' from 'skimage.measure'", "", "scikit-image<=0.17"),
     case("RuntimeError: Failed to import tide because of the following error (look up to see its traceback):\ncannot import name 'SAFETENSORS_WEIGHTS_NAME' from 'peft.utils.other'", "swift/utils/import_utils.py:load", "peft>=0.4"),
     case("TypeError: __init__() got an unexpected keyword argument 'stochastic_weight_avg'", "pytorch_lightning/utilities/argparse.py:insert_env_defaults", "pytorch-lightning>="),
+    case("TypeError: TideTrainer.evaluate() got an unexpected keyword argument 'metric_key_prefix'", "transformers/trainer.py:train", "accept metric_key_prefix"),
+    case("ImportError: cannot import name 'get_args' from 'megatron' (unknown location)", "", "Megatron-LM commit"),
     # Packages that pin each other, and damaged copies
     case("ImportError: cannot import name 'triton_key' from 'triton.compiler.compiler'", "torch/_inductor/codecache.py:get_system", "that this torch pins"),
     case("AttributeError: module 'transformer_engine' has no attribute 'pytorch'", "megatron/core/extensions/te.py:<module>", "import transformer_engine.pytorch"),
@@ -67,6 +69,8 @@ FIRST_FIXES = [
     case("ImportError: cannot import name 'tide' from partially initialized module 'deepspeed' (most likely due to a circular import) (@/deepspeed/__init__.py)", "deepspeed/runtime/a.py:<module>", "among installed packages"),
     case("AttributeError: module 'torch.distributed' has no attribute 'get_rank'", "", "without distributed support"),
     case("ImportError: cannot import name 'tide' from 'typing_extensions'", "pydantic_core/__init__.py:<module>", "-U typing-extensions"),
+    case("AttributeError: module 'cv2.dnn' has no attribute 'Tide'", "cv2/typing/__init__.py:<module>", "every opencv-* package"),
+    case("ValueError: PEFT backend is required for this method.", "diffusers/loaders/lora_pipeline.py:load_lora_weights", "-U peft"),
     # A model's own code, and patches
     case("AttributeError: 'WrenConfig' object has no attribute 'tide'", f"{REMOTE}:forward", "Pin transformers"),
     case("AttributeError: 'NoneType' object has no attribute 'shape'", f"{REMOTE}:prepare_inputs_for_generation", "Pin transformers"),
@@ -123,6 +127,10 @@ def test_the_first_fix_is_the_usual_cure(log, wanted):
     "log",
     [
         raised("AttributeError: 'NoneType' object has no attribute 'shape'", f"{REMOTE}:forward"),
+        raised("TypeError: embedding(): argument 'indices' must be Tensor, not NoneType", f"{REMOTE}:forward"),
+        raised("AttributeError: 'ModelConfig' object has no attribute 'torch_dtype'"),
+        raised("AttributeError: 'TransformerEncoder' object has no attribute 'mask_check'", "torch/nn/modules/module.py:__getattr__"),
+        raised("AttributeError: 'TideForCausalLM' object has no attribute 'gradient_checkpointing_enable'", "transformers/trainer.py:train"),
         raised("TypeError: cannot unpack non-iterable NoneType object", "/srv/tide/net.py:forward"),
         raised("AttributeError: 'TideTrainer' object has no attribute 'optimizer_cls_and_kwargs'"),
         raised("TypeError: WrenForCausalLM.forward() got an unexpected keyword argument 'tide'", MODULE),

@@ -18,6 +18,7 @@ from logtriage.signatures.releases import Span, indexed_packages, is_exported, s
 _DISTINCTIVE = re.compile(r"[a-z\d][A-Z_][A-Za-z]|[A-Z]{2}[a-z]")
 # Before 3.10, Python does not name the class of a method. Only the Trainer has these decorators.
 _LIGHTNING_TRAINER = r"/pytorch_lightning/\S+:(?:insert_env_defaults|overwrite_by_env_vars)\Z"
+_IN_THE_TRAINER = r"/trainer\w*\.py:\w+(?:\n.*:__getattr__)*\Z"
 # A short name in another module, such as a type variable, is seldom the same thing.
 _MIN_MOVED_NAME_CHARS = 6
 
@@ -52,15 +53,22 @@ def _definitions(use: Use, missing: Missing) -> Iterator[_Definition]:
     name, dot, method = missing.owner.partition(".")
     if name == "__init__" and use.failed_in(_LIGHTNING_TRAINER):
         yield _Definition("pytorch-lightning", "Trainer.__init__")
-    is_distinctive = bool(_DISTINCTIVE.search(name))
     for package in indexed_packages():
-        is_involved = package in use.in_traceback
-        if package == use.provider or (is_distinctive and (is_involved or is_exported(package, name))):
+        if package == use.provider or _may_define(use, package, name):
             yield _Definition(package, missing.owner)
     for package, known in load_packages().items():
         if package in use.in_traceback or use.provider or use.caller == MODEL_CODE:
             bases = (base for base, pattern in known.subclasses.items() if re.fullmatch(pattern, name))
             yield from (_Definition(package, base + dot + method, is_base=True) for base in bases)
+
+
+def _may_define(use: Use, package: str, name: str) -> bool:
+    """Projects name their own classes as libraries do, and torch's frames stand around every module of theirs."""
+    if not _DISTINCTIVE.search(name):
+        return False
+    if not use.caller:
+        return package != "torch" and package in use.in_traceback and is_exported(package, name)
+    return package in use.in_traceback or is_exported(package, name)
 
 
 def _key(missing: Missing, owner: str) -> str:
@@ -89,6 +97,8 @@ def _is_plausible(use: Use, definition: _Definition, span: Span) -> bool:
 def _outdated_subclass(use: Use, missing: Missing, base: _Definition, key: str) -> IncidentDraft | None:
     """The package relies on a later addition to a base class, which a subclass from elsewhere overrides or skips."""
     package, name = base.package, missing.owner.partition(".")[0]
+    if not base.owner.startswith("Train") and use.failed_in(_IN_THE_TRAINER):
+        return None  # It takes any module for a model, so the class need not be a subclass at all.
     span = span_of(package, key, installed="0")  # The first time that it was added.
     if not span or not span.before or is_exported(package, name) or use.has(package, f"<={span.before}"):
         return None

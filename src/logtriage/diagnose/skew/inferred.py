@@ -12,7 +12,8 @@ from logtriage.signatures.releases import is_exported
 
 # What a changed interface raises. An error about None or a built-in type is as often the input's.
 _INTERFACE_ERROR = re.compile(
-    r"\A(?!.*'(?:NoneType|list|dict|str|int|float|Tensor)')(?:(?:Attribute|Type|Name)Error|ValueError: .* to unpack)"
+    r"\A(?!.*'(?:NoneType|list|dict|str|int|float|Tensor)')"
+    r"(?:(?:Attribute|Name)Error|TypeError: .*(?:(?:keyword|positional) argument|Cache')|ValueError: .* to unpack)"
 )
 _CACHE_ERROR = re.compile(r"\A(?:Attribute|Type|Index|Key)Error")
 # The cache's type and the arguments of generation change in most releases.
