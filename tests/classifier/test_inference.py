@@ -55,3 +55,16 @@ def test_guessing_imports_neither_scikit_learn_nor_numpy():
 def test_the_shipped_model_is_small_and_was_trained_on_the_shipped_examples():
     assert SHIPPED_MODEL.stat().st_size <= 1_100_000
     assert read_model(SHIPPED_MODEL).examples_digest == digest(read_examples(BUILT_IN)), "run `logtriage model train`"
+
+
+@pytest.mark.parametrize(
+    ("reason", "category"),
+    [
+        ("Disk quota exceeded", "storage"),
+        ("an illegal memory access was encountered", "cuda_kernel"),
+        ("uncorrectable ECC error encountered", "gpu_hardware"),
+        ("no kernel image is available for execution on the device", "environment"),
+    ],
+)
+def test_the_reason_decides_whatever_wording_reports_it(reason, category):
+    assert classifier.guess(f"F tide.cc:7] Check failed: launching the stage: {reason}").category == category

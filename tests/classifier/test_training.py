@@ -97,3 +97,18 @@ def test_a_word_gets_weights_only_if_one_category_repeats_it():
     dataset = Dataset.of([Example(**ROW | {"origin": "written", "category": c, "text": t}) for c, t in rows])
     kept = dataset.keys[Vectorizer.fit(dataset, np.arange(3)).kept]
     assert [word for word in ("tape", "jammed", "torn") if extract_features(word)[0].key in kept] == ["tape"]
+
+
+def test_past_the_size_limit_the_features_that_tell_most_are_kept(monkeypatch):
+    rows = [("storage", "of tape")] * 3 + [("network", "of switch")] * 3
+    dataset = Dataset.of([Example(**ROW | {"origin": "written", "category": c, "text": t}) for c, t in rows])
+    shared = [feature.key for feature in extract_features("of")]
+    monkeypatch.setattr("logtriage.training.dataset.MAX_FEATURES", len(dataset.keys) - len(shared))
+    dropped = dataset.keys[~Vectorizer.fit(dataset, np.arange(6)).kept]
+    assert sorted(dropped) == sorted(shared)
+
+
+def test_the_threshold_is_never_below_one_half():
+    probabilities = np.array([[0.4, 0.3, 0.3]] * 4)
+    validation = Validation(np.array(["config", "data", "storage"]), np.array(["config"] * 4), probabilities, 1.0)
+    assert validation.threshold() == 0.5

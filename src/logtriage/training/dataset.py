@@ -22,6 +22,10 @@ FOLDS = 5
 _SAME_MESSAGE = 0.6
 # One of a site's own examples outweighs a handful of built-in ones that disagree with it.
 _SITE_WEIGHT = 10.0
+# The share of features left out of each example's second copy, so that no guess rests on one rare word.
+_DROPOUT = 0.5
+# A feature takes 50 bytes, so this holds the model file at 1 MB however many examples there are.
+MAX_FEATURES = 19_500
 
 
 @dataclass(frozen=True)
@@ -64,15 +68,16 @@ class Dataset:
         return merged
 
     def training_rows(self, rows: Indices) -> tuple[csr_matrix, NDArray[np.str_], Floats]:
-        """Strengths, labels and weights. A traceback is there twice, since many logs show only its message."""
+        """Strengths, labels and weights. A traceback is also there without frames, since many logs show none."""
         strengths = self.strengths[rows]
         framed = strengths[:, self.groups == "frame"].getnnz(axis=1) > 0
         frameless = strengths[framed] @ diags((self.groups != "frame").astype(float))
         weights = np.where(self.from_site[rows], _SITE_WEIGHT, 1.0) / (1 + framed)
+        whole = vstack([strengths, frameless], format="csr")
         return (
-            vstack([strengths, frameless], format="csr"),
-            np.concatenate([self.labels[rows], self.labels[rows][framed]]),
-            np.concatenate([weights, weights[framed]]),
+            vstack([whole, _with_dropout(whole)], format="csr"),
+            np.tile(np.concatenate([self.labels[rows], self.labels[rows][framed]]), 2),
+            np.tile(np.concatenate([weights, weights[framed]]), 2) / 2,
         )
 
     def __len__(self) -> int:
@@ -93,8 +98,9 @@ class Vectorizer:
         counts = dataset.strengths[rows].getnnz(axis=0)
         labels = dataset.labels[rows]
         by_label = [dataset.strengths[rows[labels == label]].getnnz(axis=0) for label in np.unique(labels)]
-        # Features that no category repeats add little and would triple the file, but a site may have just one example.
-        kept = (np.max(by_label, axis=0) > 1) | (dataset.strengths[rows[dataset.from_site[rows]]].getnnz(axis=0) > 0)
+        # A site may have just one example of a failure, so all its features count.
+        from_site = dataset.strengths[rows[dataset.from_site[rows]]].getnnz(axis=0) > 0
+        kept = _most_telling(np.max(by_label, axis=0), counts) | from_site
         unseen_idf = float(np.log(1 + len(rows)) + 1)
         idfs = np.where(kept, as_stored(unseen_idf - np.log(1 + counts)), unseen_idf)
         return cls(idfs, unseen_idf, kept, dataset.groups)
@@ -105,6 +111,21 @@ class Vectorizer:
             for group, length in GROUP_LENGTHS.items()
         )
         return csr_matrix(scaled)[:, self.kept]
+
+
+def _with_dropout(strengths: csr_matrix) -> csr_matrix:
+    thinned = strengths.sorted_indices()
+    thinned.data *= np.random.default_rng(0).random(thinned.nnz) >= _DROPOUT
+    thinned.eliminate_zeros()
+    return thinned
+
+
+def _most_telling(in_best_label: Indices, in_all: Indices) -> NDArray[np.bool_]:
+    """The features that one category repeats most, and shares least. Those that none repeats add little."""
+    merit = np.where(in_best_label > 1, in_best_label**2 / np.maximum(in_all, 1), 0)
+    kept = np.zeros(len(merit), dtype=np.bool_)
+    kept[np.argsort(-merit, kind="stable")[:MAX_FEATURES]] = True
+    return kept & (merit > 0)
 
 
 def as_stored(values: NDArray[Any]) -> Floats:

@@ -18,10 +18,12 @@ from logtriage.training.dataset import Dataset, Floats, Indices, Vectorizer, as_
 from logtriage.training.examples import Example, digest
 
 # The share of named categories that must be right, on held-out families. It sets the threshold.
-TARGET_PRECISION = 0.85
+TARGET_PRECISION = 0.8
+# However precise the rest is, a category that is named must be likelier than all the others together.
+MIN_THRESHOLD = 0.5
 
 CANDIDATES: dict[str, Callable[[], Any]] = {
-    "linear SVM": lambda: LinearSVC(C=0.5, dual=True, random_state=0),
+    "linear SVM": lambda: LinearSVC(C=1, dual=True, random_state=0),
     "logistic regression": lambda: LogisticRegression(C=30, solver="newton-cg", tol=1e-3),
     "ridge": lambda: RidgeClassifier(alpha=1.0),
     "naive Bayes": lambda: ComplementNB(alpha=0.1),
@@ -60,7 +62,7 @@ class Validation:
         """The lowest, in hundredths, at which named categories reach the target precision."""
         named = self.guesses != HARMLESS
         right, confidences = (self.guesses == self.truth)[named], self.confidences[named]
-        for threshold in np.arange(100) / 100:
+        for threshold in np.arange(round(100 * MIN_THRESHOLD), 100) / 100:
             answered = right[confidences >= threshold]
             if answered.sum() >= TARGET_PRECISION * len(answered):
                 return float(threshold)
