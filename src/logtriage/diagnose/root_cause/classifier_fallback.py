@@ -24,10 +24,21 @@ _MESSAGE_LINES_READ = 8
 _OTHER_ERRORS_READ = 4
 # It takes a surer guess to contradict a signature, to pick one line of several, or to call a job failed.
 _SURE = 0.8
+# And a surer one still for a line that has no error word.
+_VERY_SURE = 0.9
 _MAX_CONFIDENCE = 0.79
 # The rank that reports one of these is seldom the one that caused it.
 _REPORTED_BY_VICTIMS = {"collective_timeout", "collective_mismatch", "rendezvous", "scheduler", "peer_lost", "slowdown"}
 _IN_THE_PROGRAM = {"model_code", "environment", "config", "checkpoint_mismatch"}
+# These say how a process ended, and are the category only where the log shows no reason.
+_SYMPTOMS = {"peer_lost", "process_crash"}
+# What brings one rank down. A rank that merely lost its peer does not print these, as it does socket errors.
+_LOCAL_FAULTS = {"gpu_memory", "host_memory", "gpu_hardware", "cuda_kernel", "device_setup", "storage", "numerics"}
+# A launcher that stops the other workers gives no such reason.
+_STOPPED_FROM_OUTSIDE = re.compile(
+    r"(?i)time.?limit|wall.?(?:time|clock)|run.?limit|preempt|evict|node fail|maintenance|\bJOB \S+ ON \S+ CANCELLED"
+    r"|(?:received|caught|got) (?:signal )?SIG(?:INT|HUP)|KeyboardInterrupt"
+)
 # Healthy jobs miss optional libraries too, but are not refused by their shell, loader, interpreter or compiler.
 _PROGRAM_COMPLAINS = re.compile(r"^\S*(?:python[\d.]*|nvcc fatal *|: line \d+): ")
 
@@ -63,6 +74,8 @@ def classifier_guess(facts: FailureContext, draft: IncidentDraft | None) -> Inci
         return Skip("the job was waiting")
     if primary and primary.is_cause and (not primary.signature or primary.is_fallback) and not _is_explained(draft):
         readings = _read_exception(primary, facts)
+    elif primary and primary.is_victim_error and draft and not draft.ranks:
+        readings = (each for each in _read_each(facts.unmatched_lines, facts) if each.guess.category in _LOCAL_FAULTS)
     elif primary and (primary.is_cause or primary.is_victim_error):
         return Skip("a signature explains the failure")
     elif not primary and (draft.category != "unknown" if draft else facts.fatal_anomaly):
@@ -99,9 +112,9 @@ def failed_check(_facts: FailureContext, draft: IncidentDraft | None) -> Inciden
 def last_logged_error(facts: FailureContext, draft: IncidentDraft | None) -> IncidentDraft | Skip:
     """The log ends with a logged error that has no traceback."""
     context = facts.context
-    lines = [] if draft or facts.fatal_anomaly else unmatched_errors.stated_as_errors(facts.unmatched_lines)
-    if not lines or not unmatched_errors.ends_the_log(lines[-1], context):
+    if draft or facts.fatal_anomaly or not _stated_error_ends_the_log(facts):
         return Skip("the log does not end with an unexplained error")
+    lines = unmatched_errors.stated_as_errors(facts.unmatched_lines)
     draft = replace(
         IncidentDraft("unknown", "The log ends with an error", 0.3, time=lines[0].time, step=context.last_step),
         sentences=["No signature matches it, and no traceback came with it."],
@@ -119,8 +132,10 @@ def _is_explained(draft: IncidentDraft | None) -> bool:
 def _is_look_alike(reading: _Reading, draft: IncidentDraft | None) -> bool:
     if draft:
         # A launcher stops the other workers much as a scheduler would.
-        return draft.primary is not None and reading.guess.category == "scheduler"
-    return reading.guess.category == "environment" and not _PROGRAM_COMPLAINS.match(reading.lines[-1].text)
+        is_teardown = draft.primary is not None and not _STOPPED_FROM_OUTSIDE.search(reading.text)
+        return is_teardown and reading.guess.category == "scheduler"
+    is_refusal = _PROGRAM_COMPLAINS.match(reading.lines[-1].text) or unmatched_errors.stated_as_errors(reading.lines)
+    return reading.guess.category == "environment" and not is_refusal
 
 
 def _as_warning(draft: IncidentDraft) -> IncidentDraft:
@@ -137,23 +152,43 @@ def _read_exception(primary: ObservedError, facts: FailureContext) -> Iterator[_
         return
     if reading.guess.category == "peer_lost":
         # It is the echo of a failure, which a logged line may name.
-        singles = (_read_lines([line], classifier) for line in facts.unmatched_lines)
-        yield from (each for each in singles if each.is_sure and each.guess.category not in _REPORTED_BY_VICTIMS)
+        singles = _read_each(facts.unmatched_lines, facts)
+        yield from (each for each in singles if each.guess.category not in _REPORTED_BY_VICTIMS)
+    elif reading.guess.category == "process_crash":
+        singles = _read_each(_logged_before(primary, facts), facts)
+        yield from (each for each in singles if each.guess.category in _LOCAL_FAULTS)
     if not reading.is_sure and (logged := _logged_before(primary, facts)):
         # Native code often prints the reason, and then raises an exception that says little.
         both = sanitize("\n".join([*(line.text for line in logged), text]))
         if (together := _Reading(classifier.guess(both), both, logged)).is_sure:
             yield together
-    if reading.is_sure or (reading.guess.category != "unknown" and not primary.signature):
+    if reading.is_sure or (not primary.signature and _is_likely(reading, primary.finding, classifier)):
         yield reading
     if primary.signature:
         return
+    for part in _parts_of_message(primary.finding):
+        if (reading := _Reading(classifier.guess(part), part, [])).is_sure:
+            yield reading
     others = (error for error in context.errors if error is not primary and not error.signature)
     for error in islice(others, _OTHER_ERRORS_READ):
         text = text_of(error.finding)
         reading = _Reading(classifier.guess(text), text, [error.line])
         if reading.is_sure and reading.guess.category not in _REPORTED_BY_VICTIMS:
             yield reading
+
+
+def _is_likely(reading: _Reading, finding: Finding, classifier: Classifier) -> bool:
+    """A guess that is not sure needs a message to go by. Nearly any training stack alone looks like `model_code`."""
+    if reading.guess.category == "model_code":
+        return classifier.guess(sanitize(finding.message)).category != "unknown"
+    return reading.guess.category != "unknown" and not reading.text.endswith("AssertionError")
+
+
+def _parts_of_message(finding: Finding) -> Iterator[str]:
+    """Each exception's first line, then the reason that ends it: wrappers and advice can drown what went wrong."""
+    messages = [sanitize(raised.lines[0].text) for raised in finding.chain if raised.lines]
+    yield from messages
+    yield from (message.split(": ", 2)[2] for message in messages if message.count(": ") > 1)
 
 
 def _is_users_call(finding: Finding) -> bool:
@@ -171,16 +206,37 @@ def _read_lines(lines: list[Line], classifier: Classifier) -> _Reading:
     return _Reading(classifier.guess(text), text, lines)
 
 
+def _read_each(lines: list[Line], facts: FailureContext) -> Iterator[_Reading]:
+    """The sure guesses for single lines, causes before symptoms."""
+    readings = (_read_lines([line], facts.classifier()) for line in lines)
+    yield from sorted((each for each in readings if each.is_sure), key=lambda each: each.guess.category in _SYMPTOMS)
+
+
 def _read_last_lines(facts: FailureContext, draft: IncidentDraft | None) -> Iterator[_Reading]:
-    """Acceptable guesses, the best first: from the last error lines together, from each, then from the wrapper."""
-    if lines := facts.unmatched_lines:
-        if not draft and not unmatched_errors.ends_the_log(lines[-1], facts.context):
-            return
-        together = _read_lines(lines, facts.classifier())
-        if together.is_sure or (draft and together.guess.category != "unknown"):
-            yield together
-    singles = [*(lines if len(lines) > 1 else []), *([draft.primary.line] if draft and draft.primary else [])]
-    yield from (reading for line in singles if (reading := _read_lines([line], facts.classifier())).is_sure)
+    """Acceptable guesses, the best first: from the last error lines, from milder ones, then from the wrapper."""
+    lines = facts.unmatched_lines
+    if lines and (draft or unmatched_errors.ends_the_log(lines[-1], facts.context)):
+        yield from _read_error_lines(lines, facts, is_reported=bool(draft or _stated_error_ends_the_log(facts)))
+    for reading in _read_each(unmatched_errors.last_complaints(facts.context) if draft else [], facts):
+        if reading.guess.probability >= _VERY_SURE and reading.guess.category not in _SYMPTOMS:
+            yield reading
+    if draft and draft.primary:
+        yield from _read_each([draft.primary.line], facts)
+
+
+def _read_error_lines(lines: list[Line], facts: FailureContext, *, is_reported: bool) -> Iterator[_Reading]:
+    """Together, then each. Where a failure `is_reported` anyway, a guess only names it, and need not be sure."""
+    together = _read_lines(lines, facts.classifier())
+    readings = [together, *_read_each(lines if len(lines) > 1 else [], facts)]
+    # Any line that only says "failed" reads a little like a launcher's summary.
+    vague = ("unknown", "peer_lost")
+    named = (each for each in readings if each.is_sure or (is_reported and each.guess.category not in vague))
+    yield from sorted(named, key=lambda each: each.guess.category in _SYMPTOMS)
+
+
+def _stated_error_ends_the_log(facts: FailureContext) -> bool:
+    stated = unmatched_errors.stated_as_errors(facts.unmatched_lines)
+    return bool(stated) and unmatched_errors.ends_the_log(stated[-1], facts.context)
 
 
 def _apply(reading: _Reading, draft: IncidentDraft, context: AttemptContext) -> IncidentDraft:

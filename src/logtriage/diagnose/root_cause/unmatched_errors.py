@@ -1,6 +1,7 @@
 """Finds the error lines that a log ends with, where no exception was raised and no signature matched."""
 
 import re
+from collections.abc import Callable
 from itertools import islice
 
 from logtriage.detect import false_positives
@@ -17,14 +18,26 @@ _LINES_COMPARED = 400
 _MAX_ERROR_LINES = 4
 _EXCERPT_LINES = 30
 _MAX_LINES_AFTER = 4
+_COMPLAINTS_SEARCHED = 8
+# What a signal handler prints above a native stack, at whatever level.
+_CRASH_BANNER = re.compile(r"\*\*\* (?:SIG[A-Z]+\b|Aborted at |Process received signal)")
 _ERROR_WORDS = re.compile(
     r"(?i:\b(?:error|exception|fatal|critical|panic|fail(?:s|ed|ure)|abort(?:ed|ing)?|cannot|can't|could not|unable"
     r"|killed|terminated|cancell?ed|preempted|evicted|exceeded|denied|refused|timed out|out of memory|not found"
     r"|no such|invalid|illegal|corrupt(?:ed|ion)?|mismatch(?:ed)?|segfault|fault|core dumped|signal \d+|crashed"
     r"|hang|uncorrectable|unreachable|unresponsive|(?:not |un)supported|undefined|unbound|panicked"
-    r"|no (?:space left|module named)|insufficient)\b)"
+    r"|no (?:space left|module named)|insufficient|errno\W{1,3}[1-9]\d*|[1-9]\d* (?:\w+ )?errors (?:for|in))\b)"
+    r"|\bKeyboardInterrupt\b"
     r"|^(?:\w+\.)+[A-Z]\w+: |[a-zL](?:Error|Exception)\w*: +[A-Za-z\['\"]"
     r"|terminate called|what\(\):|ERROR|NCCL WARN|NVRM|\bSIG[A-Z]{3,4}\b|\bOOM|^\[?[EF]\d{3,4} "
+)
+# Healthy output has these too, so they may explain a failure but never show one.
+_COMPLAINT_WORDS = re.compile(
+    r"(?i)\b(?:exceeds|too (?:large|big|long|many|few|small|little)|not enough|(?:larger|greater|more) than the"
+    r"|(?:low on|out of|ran out)|must (?:be|have|match)|(?:does|do|did)(?: not|n't) (?:exist|match|fit|respond)"
+    r"|is not (?:divisible|valid|finite|responding)|nan|diverged|exhausted|lost|died|dead|stuck|deadlock|broken"
+    r"|interrupted|incompatible|truncated|shutting down|return code|signal|SIG[A-Z]{3,4})\b"
+    r"|(?:^|: )[EF] \S+:\d+\] "
 )
 # A line that its own logger rates below an error. NCCL has no level above WARN.
 _BELOW_ERROR = re.compile(r"\b(?:INFO|DEBUG|WARNING|Warning|(?<!NCCL )WARN)\b|^\[?[IW]\d{0,4} ")
@@ -40,8 +53,10 @@ _INFO_LEVEL = re.compile(r"\b(?:INFO|DEBUG)\b|^\[?I\d{0,4} |(?i:\bsuccessfully\b
 # What a dying process prints after its error: a native stack, or NCCL's trail of callers.
 _CRASH_OUTPUT = re.compile(
     r'^\s*(?:File "|@ |\d+ +0x|frame #\d)|\[0x[0-9a-f]+\]|NCCL INFO \S+ -> \d'
-    r"|^wandb:|destroy_process_group|resource_tracker"
+    r"|\s@ +0x[0-9a-f]+ |\[ ?\d+\] /|^wandb:|destroy_process_group|resource_tracker"
 )
+# A deep stack must not use up the lines that are searched.
+_STACK_LINE = re.compile(r'\s*(?:File "|frame #\d)| {4}[^ :][^:]*$| +[~^]+$')
 # A model's prose has error words too, but seldom these.
 _TECHNICAL = re.compile(r"[:\[(_\d]")
 _LEVEL_REACH = 80
@@ -58,11 +73,20 @@ _SAYS_IT_STOPS = re.compile(
 
 def last_error_lines(context: AttemptContext) -> list[Line]:
     """The last error lines, matched by no signature, of a job that neither finished nor made progress after them."""
+    return _last_lines(context, _is_error_line, _LINES_SEARCHED)
+
+
+def last_complaints(context: AttemptContext) -> list[Line]:
+    """The very last lines with milder words, at any level. Only for a job that is known to have failed."""
+    return _last_lines(context, _is_complaint, _COMPLAINTS_SEARCHED)
+
+
+def _last_lines(context: AttemptContext, is_suspect: Callable[[Line, Catalogue], bool], searched: int) -> list[Line]:
     if context.ends_with_finish or not (context.ended or context.died):
         return []
     parts = sorted(context.parts, key=lambda part: not _shows_the_end(part, context))
     for part in parts[:_STREAMS_SEARCHED]:
-        lines = _error_lines_of(part, context.catalogue)
+        lines = _suspects_of(part, context.catalogue, is_suspect, searched)
         # Where one file shows the steps and another the errors, only their words or their times tell the order.
         is_later = lines and (seconds_between(context.last_step_time, time_in(lines[-1].text)) or 0) > 0
         if lines and (_shows_the_end(part, context) or is_later or says_job_stops(lines[-1:])):
@@ -125,7 +149,9 @@ def _ordinary_lines_after(suspect: Line, context: AttemptContext) -> list[str]:
     return [text for text in later if not _CRASH_OUTPUT.search(text)]
 
 
-def _error_lines_of(part: Part, catalogue: Catalogue) -> list[Line]:
+def _suspects_of(
+    part: Part, catalogue: Catalogue, is_suspect: Callable[[Line, Catalogue], bool], searched: int
+) -> list[Line]:
     stream, attempt = part
     # What follows a launcher's report is the teardown, so the lines before it come first.
     preceding = [burst.preceding_lines for burst in attempt.bursts[:1] if burst.preceding_lines]
@@ -141,19 +167,28 @@ def _error_lines_of(part: Part, catalogue: Catalogue) -> list[Line]:
     for tail in filter(None, [*preceding, part.tail]):
         # W&B closes every run with a long summary, whose metrics may be called errors.
         own = (line for line in islice(stream.backwards(tail), _LINES_COMPARED) if not line.text.startswith("wandb:"))
-        lines = islice(own, _LINES_SEARCHED)
+        lines = islice((line for line in own if not _STACK_LINE.match(line.text)), searched)
         unseen = (line for line in lines if line.number > last_step_line and line.offset not in quoted_already)
-        suspects = {line.text: line for line in unseen if _is_error_line(line, catalogue)}
+        suspects: dict[str, Line] = {}
+        for line in (line for line in unseen if is_suspect(line, catalogue)):
+            suspects.setdefault(line.text, line)  # The last repeat, or the others would count as output after it.
         if suspects:
             return sorted(islice(suspects.values(), _MAX_ERROR_LINES), key=lambda line: line.offset)
     return []
 
 
 def _is_error_line(line: Line, catalogue: Catalogue) -> bool:
+    is_error = _ERROR_WORDS.search(line.text) and not _BELOW_ERROR.search(line.text, 0, _LEVEL_REACH)
+    return bool(is_error or _CRASH_BANNER.search(line.text)) and _is_unexplained(line, catalogue)
+
+
+def _is_complaint(line: Line, catalogue: Catalogue) -> bool:
+    return bool(_COMPLAINT_WORDS.search(line.text)) and _is_unexplained(line, catalogue)
+
+
+def _is_unexplained(line: Line, catalogue: Catalogue) -> bool:
     text = line.text
-    if not _ERROR_WORDS.search(text) or _BELOW_ERROR.search(text, 0, _LEVEL_REACH) or _HARMLESS.search(text):
-        return False
-    if false_positives.is_quotation(text) or is_traceback_line(text):
+    if _HARMLESS.search(text) or false_positives.is_quotation(text) or is_traceback_line(text):
         return False
     # A signature that matches has already decided, even if it is a benign one.
     return not match_line(line, catalogue)
