@@ -38,5 +38,7 @@ def _store(path: Path, content: bytes) -> None:
     draft = path.with_suffix(f".{os.getpid()}")
     draft.write_bytes(content)
     draft.replace(path)
-    for stale in sorted(path.parent.iterdir(), key=lambda entry: entry.stat().st_mtime)[:-_ENTRIES_KEPT]:
+    for stale in sorted(filter(Path.is_file, path.parent.iterdir()), key=lambda entry: entry.stat().st_mtime)[
+        :-_ENTRIES_KEPT
+    ]:
         stale.unlink()

@@ -26,6 +26,7 @@ _STATUS = re.compile(
     r"(?:(?:work|sequence id): (\d{1,20})\D{1,14})?[Ll]ast enqueued (?:NCCL )?work: (-?\d{1,20}), "
     r"last completed (?:NCCL )?work: (-?\d{1,20})"
 )
+_BEFORE_STATUS_CHARS = 50
 _FINGERPRINT = re.compile(
     r"Rank (\d{1,7}) is running collective: CollectiveFingerPrint\((?:SequenceNumber=(\d{1,20}),? ?)?OpType=([A-Z_]+)"
     r"(?:, TensorShape=\[([^\]]{0,200})\])?(?:, TensorDtypes=(\w+))?"
@@ -112,7 +113,8 @@ class Collectives:
     def _read_watchdog(self, line: Line) -> None:
         text = line.text
         work = _WORK.search(text) if "timeout: " in text else None
-        status = None if work else _STATUS.search(text)
+        # With no literal at its start, the pattern is slow to search a whole line with.
+        status = None if work else _STATUS.search(text, max(text.find("ast enqueued ") - _BEFORE_STATUS_CHARS, 0))
         group = _GROUP.search(text)
         if not group or not (work or status):
             return

@@ -45,9 +45,14 @@ def _find_times(head: str) -> list[tuple[slice, slice, slice]]:
     """Where each timestamp has its day and minute, its seconds and a year after them. The line's own comes first."""
     first = _TIME_OF_DAY.search(head, 0, _HEADER_CHARS)
     return [
-        (slice(max(found.start() - _DAY_CHARS - 3, 0), found.end(2)), slice(*found.span(3)), slice(*found.span(4)))
+        (slice(_day_start(head, found.start() - 3), found.end(2)), slice(*found.span(3)), slice(*found.span(4)))
         for found in filter(None, [first and _second(head, first), first])
     ]
+
+
+def _day_start(head: str, day_end: int) -> int:
+    # Without a prefix such as `[rank9]:`, so that all ranks share the cached day.
+    return max(day_end - _DAY_CHARS, *(head.rfind(sign, 0, max(day_end, 0)) + 1 for sign in "[]:"))
 
 
 def collector_time(prefix: str) -> float | None:

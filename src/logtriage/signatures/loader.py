@@ -1,7 +1,7 @@
 """Reads signature files: the built-in ones, then the user's additions and overrides. Also the rules' fixes."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from functools import cache, partial
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -24,8 +24,7 @@ def load_signatures(folders: Sequence[Path] = ()) -> list[Signature]:
     adapter = TypeAdapter(list[Signature])
     included = _read_folder(bundled.PATTERNS / "fixes").values()
     inputs = [Path(schema.__file__).read_bytes(), *included, *built_in.values(), b"users", *users.values()]
-    dump = partial(adapter.dump_json, exclude_unset=True)
-    return cached("signatures", inputs, lambda: _merge(built_in, users), dump, adapter.validate_json)
+    return cached("signatures", inputs, lambda: _merge(built_in, users), adapter.dump_json, adapter.validate_json)
 
 
 @cache
@@ -37,7 +36,7 @@ def load_fixes() -> dict[str, FixGroup]:
         documents = (adapter.validate_python(_parse_yaml(path, content)) for path, content in files.items())
         return {key: group for document in documents for key, group in document.items()}
 
-    return cached("fixes", files.values(), parse, partial(adapter.dump_json, exclude_unset=True), adapter.validate_json)
+    return cached("fixes", files.values(), parse, adapter.dump_json, adapter.validate_json)
 
 
 def fixes_for(*keys: str) -> list[FixTemplate]:
