@@ -9,6 +9,9 @@ signatures:
     hypothesis:
       - "{{who}} passed the loss a label that is negative, or not below the size of the model's output."
     fixes:
+      - summary: Make the masks hold class numbers from 0 to num_classes - 1. Images often store 255, which must become 1 or the loss's ignore_index, and must be resized with nearest
+        snippet: print(masks.unique())
+        only_if: [text~NLLLoss2d|SpatialClassNLL]
       - summary: Make the number of classes (num_classes, num_labels) cover every label, background included. Labels count from 0, and padding must be the loss's ignore_index
         snippet: assert ((labels == -100) | ((labels >= 0) & (labels < logits.size(-1)))).all()
       - resize-embeddings
@@ -30,6 +33,7 @@ signatures:
       - 'Usually a token id is beyond the embedding table, a label is beyond the number of classes, or a sequence is longer than the position table.'
     fixes:
       - check-class-labels
+      - index-by-kernel
       - resize-embeddings
       - check-indices
       - summary: Truncate inputs to the model's maximum length
@@ -60,7 +64,8 @@ signatures:
       - '{{who}} gave a GPU kernel a value that it does not accept.'
       - 'The check that failed is `{{condition}}`.'
     fixes:
-      - summary: BCELoss got a value outside 0 to 1, or NaN. Use BCEWithLogitsLoss on the raw outputs, scale the targets, and lower the learning rate if the model diverged
+      - &bce
+        summary: BCELoss got a value outside 0 to 1, or NaN. Use BCEWithLogitsLoss on the raw outputs, scale the targets, and lower the learning rate if the model diverged
         only_if: ['condition~(?:input|target)_val']
       - summary: masked_scatter has more places to fill than values. In a multimodal model, make the placeholder tokens match the images, with the model's own processor and no truncation
         only_if: [condition~totalElements <= srcSize]
@@ -86,6 +91,9 @@ signatures:
       - '{{who}} failed an assertion inside a GPU kernel. An index or label out of range is the usual reason.'
       - 'Kernels run asynchronously, so the traceback may point at a later call.'
     fixes:
+      - after-an-earlier-assertion
+      - <<: *bce
+        only_if: ['frames~:binary_cross_entropy$']
       - *nan-logits
       - check-class-labels
       - resize-embeddings
@@ -117,7 +125,7 @@ signatures:
       - check-class-labels
       - summary: Put every input of a custom kernel on this rank's GPU, contiguous, and select that GPU first
         snippet: torch.cuda.set_device(int(os.environ["LOCAL_RANK"]))
-        only_if: ['frames~/(?:flashinfer|triton|mamba_ssm|causal_conv1d|ops)/\S*\s*\Z']
+        only_if: ['frames~/(?:flashinfer|triton|mamba_ssm|causal_conv1d|ops|\w*_rasterization|pointnet2\w*|spconv)/\S*\s*\Z']
         unless: [steps_done, framework=jax|tensorflow|vllm|sglang|verl]
         reference: https://github.com/flashinfer-ai/flashinfer/issues/349
       - summary: This is usually a bug in a kernel or its compiler, for this GPU. Change the PyTorch and CUDA version, and rebuild extensions against it
@@ -276,14 +284,15 @@ signatures:
 
   - id: cuda-bad-launch
     title: A GPU kernel was launched with an invalid configuration
-    triggers: [invalid configuration argument, too many resources requested, LAUNCH_OUT_OF_RESOURCES, too many blocks in cooperative, canUse32BitIndexMath]
+    triggers: [invalid configuration argument, too many resources requested, LAUNCH_OUT_OF_RESOURCES, too many blocks in cooperative]
     patterns:
       - 'invalid configuration argument|too many resources requested for launch|CUDA_ERROR_LAUNCH_OUT_OF_RESOURCES|too many blocks in cooperative launch'
-      - 'Expected canUse32BitIndexMath'
     hypothesis:
-      - '{{who}} launched a kernel with a grid that is empty or beyond what the GPU allows.'
-      - 'An empty tensor or a very large dimension is the usual reason.'
+      - '{{who}} launched a kernel with a grid or block that is empty or beyond what the GPU allows.'
+      - 'The usual reasons are an empty tensor, a very large dimension, and too many threads for this GPU.'
     fixes:
+      - summary: A block needs more registers than this GPU has. Upgrade PyTorch or the extension, or rebuild that kernel with fewer threads in a block, and avoid float64
+        only_if: [text~too many resources|OUT_OF_RESOURCES]
       - summary: Lower the batch size, or split the input into chunks. Many kernels take at most 65,535 in one dimension, and 2^31 elements
       - swap-the-kernel
       - summary: Skip empty batches. Print the shapes at that call to find them
@@ -297,8 +306,10 @@ signatures:
 
   - id: tensor-too-large-for-kernel
     title: A tensor has too many elements for this kernel
-    triggers: [INT_MAX, 32-bit index, 32 bit index, 32bit index]
-    patterns: ['Error: .{0,200}(?:than INT_MAX elements|(?:fit|use) (?:into )?32.?bit index)']
+    triggers: [INT_MAX, 32-bit index, 32 bit index, 32bit index, canUse32BitIndexMath]
+    patterns:
+      - 'Error: .{0,200}(?:than INT_MAX elements|(?:fit|use) (?:into )?32.?bit index)'
+      - 'Expected canUse32BitIndexMath'
     hypothesis: ['{{who}} gave a kernel a tensor of more than 2^31 elements, which it cannot index.']
     fixes:
       - summary: Lower the batch size or the resolution, or run that call on chunks of the tensor
@@ -367,11 +378,11 @@ signatures:
   - id: cublas-failed
     title: A cuBLAS call failed
     strength: weak
-    triggers: [BLAS_STATUS_, blas error, blasLt ran into, launch failed, cublas runtime error, rocblas_status_]
+    triggers: [BLAS_STATUS_, blas error, blasLt ran into, launch failed, cublas runtime error, rocblas_status_, without BLAS support]
     patterns:
       - '\b(?P<refused>(?:CU|HIP)BLAS_STATUS_(?:INVALID_VALUE|NOT_SUPPORTED))'
       - '\b(?P<status>(?:CU|HIP)BLAS_STATUS_(?!SUCCESS|ALLOC_FAILED|ARCH_MISMATCH)[A-Z_]+|rocblas_status_(?:internal_error|invalid_\w+))'
-      - '(?i)cuBLAS Error: |cublas runtime error|cublasLt ran into an error|Blas \w{4,20} launch failed'
+      - '(?i)cuBLAS Error: |cublas runtime error|cublasLt ran into an error|Blas \w{4,20} launch failed|using StreamExecutor without BLAS support'
     unless: ['Warning: |Will attempt to recover']
     hypothesis:
       - '{{who}} got an error from a matrix multiplication.'
@@ -394,6 +405,9 @@ signatures:
       - jax-leave-room
       - summary: Check that call's shapes, make its inputs contiguous, and try it in float32 without autocast
         only_if: [refused]
+      - summary: An embedding lookup just before this layer may have failed. Check the lengths against max_position_embeddings, token ids against the vocabulary (resize_token_embeddings) and labels against num_labels; on the CPU the error is clear
+        only_if: ['text~cublasCreate|resource allocation failed', 'trace~/transformers/models/|cublas runtime error']
+        unless: [frames~/vllm/]
       - summary: Lower the batch size in case the GPU is out of memory. If it is not, check token ids against the vocabulary size and the layer's input shape; on the CPU the error is clear
         unless: [refused]
       - matching-libraries
@@ -413,10 +427,13 @@ signatures:
     strength: weak
     triggers:
       [CUDNN_STATUS_, cuDNN error, cuDNN Frontend error, valid cuDNN algorithm, unable to find an engine,
-       convolution algorithm, cuDNN launch failure, miopenStatus, mha_graph]
+       convolution algorithm, cuDNN launch failure, miopenStatus, mha_graph, dnn implementation, No algorithm worked,
+       Failed to call ThenRnn]
     patterns:
       - '\b(?P<status>CUDNN_STATUS_(?!SUCCESS|ALLOC_FAILED|\w{0,20}VERSION_MISMATCH|SUBLIBRARY|ARCH_MISMATCH|\w{0,30}ALLOCATION_FAILED)[A-Z_]+|miopenStatus(?:InternalError|UnknownError|BadParm))'
       - 'cuDNN Frontend error|: cuDNN Error: (?!CUDNN_)|cuDNN launch failure|Unable to find a valid cuDNN algorithm|(?:FIND|GET) was unable to find an engine|Failed to get convolution algorithm'
+      - 'Fail to find the dnn implementation|No algorithm worked!|Failed to call ThenRnn\w+ with model config'
+      - 'Error: (?i:cuDNN) error: CUDNN_STATUS_SUCCESS'
       - 'Expected mha_graph\S{1,3}execute\('
       - 'Check failed: .{0,1000}== \(?CUDNN_STATUS_SUCCESS\)?(?!.{0,30}CUDNN_STATUS_(?:ALLOC|VERSION|ARCH))'
     unless: ['Warning: ']
@@ -427,6 +444,8 @@ signatures:
     fixes:
       - swap-the-kernel
       - jax-leave-room
+      - summary: Check that the input has as many channels as the first convolution expects, as with grey images for an RGB model
+        only_if: [text~No algorithm worked]
       - summary: Keep MIOpen's database and cache on each node's local disk, and clear the old ones
         snippet: export MIOPEN_USER_DB_PATH=/tmp/miopen-$USER MIOPEN_CUSTOM_CACHE_DIR=/tmp/miopen-$USER
         only_if: [text~miopen]
@@ -562,16 +581,22 @@ signatures:
       - '{{who}} got an error from the GPU runtime.'
       - 'It said: {{reason}}'
     fixes:
+      - summary: Windows cannot share GPU tensors between processes. Keep the dataset on the CPU, or load with num_workers=0
+        only_if: ['text~not supported at \S*\\\S*StorageSharing']
       - summary: It failed while sharing a GPU tensor between processes, which WSL, virtual GPUs and expandable segments may not allow. Turn those segments off, or send CPU tensors
         snippet: export PYTORCH_CUDA_ALLOC_CONF=expandable_segments:False
         only_if: ['frames~:(?:rebuild_cuda_tensor|_new_shared_cuda|_share_cuda_|reduce_tensor)$']
         reference: https://github.com/RL-Align/RL-Kernel/pull/60
       - swap-the-kernel
       - rocm-target
+      - libraries-first
       - summary: Turn off expandable segments, which some drivers, virtual GPUs and WSL do not support
         snippet: export PYTORCH_CUDA_ALLOC_CONF=expandable_segments:False
         only_if: ['text~driver error: (?:invalid argument|operation not supported|unknown error|device not ready)']
         reference: https://github.com/pytorch/pytorch/issues/192330
+      - summary: A virtual GPU or WSL may lack this feature. Turn off expandable segments and the cudaMallocAsync allocator, and check the vGPU's profile, licence and driver
+        snippet: unset PYTORCH_CUDA_ALLOC_CONF
+        only_if: ['text~CUDA error: operation not supported']
       - summary: Lower the batch size, and check for empty or huge tensors at that call
         only_if: ['reason~invalid (?:argument|value)']
       - summary: Reload the driver's module or reboot. The driver is in a bad state, as after a suspend or an upgrade

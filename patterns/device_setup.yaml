@@ -12,7 +12,7 @@ signatures:
       - 'Please use a device index less than|Invalid CUDA .{1,40} requested|invalid device \S+ requested'
       - 'The requested device .{0,40}is not available|error code is 107001'
       - 'LOCAL_RANK=(?P<wanted>\d+) is outside the visible'
-    unless: ['Search for `|Warning: |cudaGetDeviceCount|pythonInterface\.c']
+    unless: ['Search for `|Warning: |cudaGetDeviceCount|pythonInterface\.c|CUDA unavailable|Invalid CUDA .device=0. ']
     details: ['device=(?P<wanted>\d+), num_gpus=(?P<visible>\d+)']
     hypothesis:
       - '{{who}} selected a GPU index beyond those that the process can see.'
@@ -22,6 +22,12 @@ signatures:
       - summary: The checkpoint was saved from a GPU that this machine lacks. Load it to the CPU
         snippet: torch.load(path, map_location="cpu")
         only_if: [text~deserialize]
+      - summary: CUDA_VISIBLE_DEVICES changed after torch had counted the GPUs. Set it before the process starts, or above every import
+        only_if: [&counted 'trace~:_check_capability$|DeferredCudaCallError']
+      - summary: Here the message comes from a sort kernel, and not from your choice of GPU. Upgrade PyTorch, and rebuild extensions for this GPU
+        only_if: ['text~_sort: failed on']
+      - summary: PyTorch sees no GPU at all. Install a GPU build whose CUDA version the driver supports
+        only_if: ['text~is_available\(\): False']
       - gpus-under-ray
       - summary: Ask only for GPUs that exist, in the script and its options. Visible GPUs count from 0, whatever CUDA_VISIBLE_DEVICES lists
         unless: [launcher, library, ranks>1, framework=ray|slurm, text~deserialize]
@@ -29,6 +35,7 @@ signatures:
       - own-gpu
       - summary: Set CUDA_VISIBLE_DEVICES before the process starts, not after importing torch
         only_if: [text~num_gpus]
+        unless: [*counted]
       - &anemoi-gpus
         summary: Set system.hardware.num_gpus_per_node to the GPUs that each node was given
         frameworks: [anemoi]
@@ -147,9 +154,9 @@ signatures:
 
   - id: tensor-not-on-gpu
     title: A GPU operation was given a CPU tensor
-    triggers: [must be CUDA, a CUDA tensor, must be on CUDA, No backend type associated, is_cuda, is constrained to, be on a GPU, be on GPU, device type cpu]
+    triggers: [must be CUDA, a CUDA tensor, must be on CUDA, No backend type associated, is_cuda, is constrained to, be on a GPU, be on GPU, device type cpu, Gather function not]
     patterns:
-      - 'Tensors must be CUDA and dense|No backend type associated with device type \w+'
+      - 'Tensors must be CUDA and dense|No backend type associated with device type \w+|Gather function not implemented for CPU tensors'
       - 'Error: .{0,80}(?:must be (?:a CUDA tensor|on CUDA)|is not a CUDA tensor|needs? to be on (?:a )?GPU)|Expected \w+\.is_cuda\(\) to be true'
       - 'Tensor found on device \S+ but backend is constrained to|but backend is constrained to'
       - 'Error: .{0,80}must be on (?:a )?(?i:gpu)\b'
@@ -297,10 +304,20 @@ signatures:
     hypothesis:
       - 'No node that the job may use has the GPUs or slots that it asks for.'
     fixes:
+      - summary: Open MPI counts one slot for each core, or for each mention of a host. Give each host's slots (-H host:N, or slots=N in the hostfile), start fewer processes, or add --oversubscribe
+        only_if: [&slots text~not enough slots]
+        reference: https://github.com/horovod/horovod/issues/978
+      - summary: Use a GPU type and count that the partition lists. If it lists none, remove --gres
+        snippet: &sinfo sinfo -o '%P %G %c %m %D'
+        only_if: [text~generic resource]
+        reference: https://github.com/awslabs/awsome-distributed-ai/issues/196
       - summary: "Slurm: compare the request with each partition's GPUs, CPUs and memory"
-        snippet: sinfo -o '%P %G %c %m %D'
-        frameworks: [slurm]
+        snippet: *sinfo
+        only_if: [text~node configuration]
       - summary: Ask each node for no more than it has, and check the GPU type's name
+        unless: [*slots]
+      - summary: If the nodes do have free GPUs, check that the device plugin is running on them
+        only_if: [text~Insufficient]
     references: [SchedMD/slurm:src/common/slurm_errno.c, SchedMD/slurm:doc/man/man1/sinfo.1]
     matches:
       - 'sbatch: error: Batch job submission failed: Requested node configuration is not available'
@@ -345,131 +362,6 @@ signatures:
       - 'ValueError: You set `devices=4` in Lightning, but the number of tasks per node configured in SLURM `--ntasks-per-node=1` does not match. HINT: Set `devices=1`.'
     near_misses:
       - 'Using the 4 tasks per node configured in SLURM'
-
-  - id: no-gpu-visible
-    title: No GPU is visible
-    triggers:
-      [GPUs are available, capable device, NO_DEVICE, ErrorNoDevice, no GPUs found, gpu backend, no GPU resources,
-       no NVIDIA driver, infer device type, can not run on your system, is_available() is False, No devices were found,
-       No GPU, could not select device driver, Unable to initialize backend, Cannot access accelerator,
-       any torch accelerator, active drivers, No CUDA, No NVIDIA GPU, CUDA is not available, requires CUDA,
-       instances of gpu, might not have a CUDA gpu, No available GPU, no available devices, only be used on CUDA,
-       No supported device, No TPU devices]
-    patterns:
-      - 'No (?:CUDA|HIP|XPU|NPU) GPUs are available|no (?:CUDA|ROCm)-capable device is (?:detected|available)|\bCUDA_ERROR_NO_DEVICE\b|\b(?:cuda|hip)ErrorNoDevice\b'
-      - 'only supported with GPUs, no GPUs found|No supported gpu backend found|Unable to proceed, no GPU resources available|Failed to infer device type'
-      - 'Accelerator`? can not run on your system|on a CUDA device but torch\.cuda\.is_available\(\) is False'
-      - '^No devices were found|could not select device driver .{0,20} with capabilities: \[\[gpu'
-      - '(?i)(?:Error|Exception): .{0,60}?(?:\bno (?:CUDA |NVIDIA |visible )?(?:GPU|CUDA device)s? (?:is |are |was |were )?(?:found|available|detected|devices)|Found no NVIDIA driver|Cannot access accelerator device|cannot find any torch accelerator|0 active drivers)'
-      - 'Error: .{0,60}(?:CUDA is not available|Megatron requires CUDA|no platforms that are instances of gpu|you might not have a CUDA gpu)'
-      - 'Error: (?:No available GPU|no available devices were found)'
-      - 'can only be used on CUDA(?: or \w+)? devices'
-      - 'Error: No supported device detected'
-      - '(?:Error|Exception): No TPU devices'
-    unless: ['(?i)Warning\b|\bINFO\b|failed call to cuInit|falling back|(?:using|running on|defaulting to) (?:the )?CPU']
-    hypothesis:
-      - '{{who}} found no GPU.'
-      - 'CUDA_VISIBLE_DEVICES hides them, the job or container was given none, or the installed build does not suit the driver.'
-    fixes:
-      - summary: To use the checkpoint without a GPU, load it to the CPU
-        snippet: torch.load(path, map_location="cpu")
-        only_if: [text~deserialize]
-      - summary: Ask Slurm for GPUs
-        snippet: '#SBATCH --gpus-per-node=8'
-        frameworks: [slurm]
-      - summary: Ask for nvidia.com/gpu under the pod's resources.limits
-        frameworks: [kubernetes]
-      - summary: A Ray task or actor sees only the GPUs that it asks for
-        snippet: '@ray.remote(num_gpus=1)'
-        frameworks: [ray]
-      - summary: Make CUDA_VISIBLE_DEVICES name GPUs that exist, also where the script sets it. Start a container with --gpus all
-        snippet: nvidia-smi -L; echo "$CUDA_VISIBLE_DEVICES"
-        unless: [accelerator!=nvidia]
-      - summary: Install a GPU build of PyTorch whose CUDA version the driver supports, or upgrade the driver
-        snippet: python -c 'import torch; print(torch.__version__, torch.version.cuda, torch.cuda.is_available())'
-        unless: [accelerator!=nvidia, framework=jax|tensorflow|paddle]
-      - summary: Install JAX with its CUDA libraries
-        snippet: pip install --upgrade "jax[cuda12]"
-        frameworks: [jax]
-        unless: [accelerator=tpu]
-      - summary: Add the user to the render and video groups, and give a container /dev/kfd and /dev/dri
-        only_if: [accelerator=amd]
-      - count-gpus
-    references: [pytorch/pytorch:torch/cuda/__init__.py, *sbatch, ray-project/ray:python/ray/_private/worker.py]
-    matches:
-      - 'RuntimeError: No CUDA GPUs are available'
-      - 'ValueError: ProcessGroupNCCL is only supported with GPUs, no GPUs found!'
-      - 'RuntimeError: Found no NVIDIA driver on your system.'
-      - 'lightning.fabric.utilities.exceptions.MisconfigurationException: No supported gpu backend found!'
-    near_misses:
-      - 'E cuda_driver.cc:271] failed call to cuInit: CUDA_ERROR_NO_DEVICE: no CUDA-capable device is detected'
-      - 'No GPU found, running on the CPU'
-
-  - id: gpu-init-error
-    title: The GPU runtime could not start
-    strength: weak
-    triggers: [CUDA unknown error, cudaGetDeviceCount, system not yet initialized, SYSTEM_NOT_READY, Failed to initialize NVML, Unable to initialize backend]
-    patterns:
-      - 'Error: CUDA unknown error - this may be due to|Error: Unexpected error from cudaGetDeviceCount\(\)'
-      - '(?i:error|failure).{0,40}system not yet initialized|CUDA_ERROR_SYSTEM_NOT_READY'
-      - 'Failed to initialize NVML: (?:Unknown Error|Insufficient Permissions)'
-      - 'RuntimeError: Unable to initialize backend .(?:tpu|cuda|rocm)'
-      - 'cudaGetDeviceCount failed in '
-    unless: ['Warning: |Error 80[34]:']
-    hypothesis:
-      - '{{who}} could not open the devices of this machine at all.'
-      - 'The driver is in a bad state, one of its services is not running, or the container has lost its access.'
-    fixes:
-      - summary: Error 802 means that Fabric Manager is not running. Install the version that matches the driver, and start it
-        snippet: sudo systemctl restart nvidia-fabricmanager
-        only_if: [&not-ready 'text~Error 802|not yet initialized|NOT_READY']
-      - summary: The container lost its GPUs, as happens when systemd reloads its cgroups. Restart it, and pass the /dev/nvidia* devices explicitly or use the cgroupfs driver
-        only_if: [text~NVML]
-      - summary: One GPU may be failing, or WSL cannot open them all together. Show the process fewer GPUs with CUDA_VISIBLE_DEVICES to find out which work
-        only_if: ['text~Error (?:2|101):']
-        reference: https://github.com/microsoft/WSL/issues/10269
-      - summary: Start the program on every host of the TPU slice at the same time, with the same JAX and libtpu
-        only_if: [text~TPU topology]
-      - summary: Reload the driver's module, or reboot the machine
-        snippet: sudo rmmod nvidia_uvm && sudo modprobe nvidia_uvm
-        unless: [*not-ready, accelerator!=nvidia, text~tpu|NVML, platform]
-      - summary: Set CUDA_VISIBLE_DEVICES before the process starts, and check that the driver supports this build's CUDA version
-        unless: [*not-ready, text~tpu]
-      - summary: Only one process may use a TPU. Kill the one that holds it, and install the libtpu that matches
-        only_if: [text~tpu]
-      - count-gpus
-    action: investigate
-    matches:
-      - 'RuntimeError: Unexpected error from cudaGetDeviceCount(). Did you run some cuda functions before calling NumCudaDevices() that might have already set an error? Error 802: system not yet initialized'
-      - 'Failed to initialize NVML: Unknown Error'
-    near_misses:
-      - 'Failed to initialize NVML: Driver/library version mismatch'
-
-  - id: gpu-busy
-    title: The device is in use by another process
-    triggers: [busy or unavailable, DEVICE_UNAVAILABLE, DevicesUnavailable, already in use by, /dev/vfio, /dev/accel, Device acquire failed]
-    patterns:
-      - 'CUDA-capable device(?:s|\(s\)) (?:is/)?are busy or unavailable|CUDA_ERROR_DEVICE_UNAVAILABLE'
-      - 'TPU is already in use by|open\(/dev/(?:vfio/|accel)\d+\): Device or resource busy|Device acquire failed'
-    unless: ['Warning: ']
-    hypothesis:
-      - '{{who}} could not open the device. Another process holds it in exclusive mode, or it needs a reset.'
-    fixes:
-      - summary: See which processes hold the GPU and kill them. If its compute mode is exclusive, set the default one with `nvidia-smi -c 0`
-        snippet: nvidia-smi -q -d COMPUTE,PIDS
-        unless: [&tpu text~TPU|/dev/]
-      - summary: Kill the process that holds the TPU, and remove its lock
-        snippet: sudo lsof -w /dev/accel* /dev/vfio/*; sudo rm -f /tmp/libtpu_lockfile
-        only_if: [*tpu]
-        reference: https://github.com/AI-Hypercomputer/maxtext/blob/main/tools/orchestration/multihost_runner.py
-      - own-gpu
-      - suspect-the-gpu
-    matches:
-      - 'RuntimeError: CUDA error: CUDA-capable device(s) is/are busy or unavailable'
-      - 'RuntimeError: CUDA error: all CUDA-capable devices are busy or unavailable'
-      - "RuntimeError: Unable to initialize backend 'tpu': ABORTED: The TPU is already in use by process with pid 4410."
-    near_misses:
-      - 'port 29500 is already in use by another job'
 
   - id: cuda-init-after-fork
     title: CUDA was used in a forked process
@@ -676,6 +568,44 @@ signatures:
             assert ready, "see torch.cuda.device_count()"
         AssertionError
 
+  - id: device-name-invalid
+    title: The device's name is not valid
+    triggers: [device string, Device index must not, Expected a cuda device]
+    patterns:
+      - 'Error: (?:Invalid device string|Expected one of cpu, .{0,400}at start of device string|Device index must not be negative)'
+      - 'Error: Expected a cuda device, but got: cpu'
+    hypothesis:
+      - '{{who}} gave PyTorch a device that this call does not accept.'
+      - 'It raised {{message}}'
+    fixes:
+      - summary: Name one device, as "cpu", "cuda" or "cuda:0", with no spaces or list, and not "gpu" or "0". Choose several GPUs with CUDA_VISIBLE_DEVICES
+        only_if: [text~device string]
+      - summary: The index is -1, the usual default of local_rank or a way to ask for the CPU. Read LOCAL_RANK from the environment under torchrun, or pass a GPU's number
+        snippet: local_rank = int(os.environ.get("LOCAL_RANK", 0))
+        only_if: [text~negative]
+      - summary: A torch.cuda function was given the CPU. If the run should use a GPU, see why torch.cuda.is_available() is false or the model is on the CPU. Otherwise skip that call
+        only_if: ['text~but got: cpu']
+      - upgrade-library
+    references: [pytorch/pytorch:c10/core/Device.cpp, pytorch/pytorch:torch/cuda/_utils.py]
+    matches:
+      - "RuntimeError: Invalid device string: 'cuda:2,3'"
+      - 'RuntimeError: Device index must not be negative'
+    near_misses: ['parsed device string: cuda:2']
+
+  - id: tensorflow-devices-configured-wrong
+    title: TensorFlow refused a change to its GPU settings
+    triggers: [modified after being initialized, Memory growth cannot differ]
+    patterns: ['Error: (?:\w+ devices cannot be modified after being initialized|Memory growth cannot differ between)']
+    hypothesis: ['{{who}} set up the GPUs after TensorFlow had started them, or set up only some of them.']
+    fixes:
+      - summary: Set memory growth and visible devices for every GPU right after importing TensorFlow, before any tensor or model is made. In a notebook, restart the kernel first
+        snippet: 'for gpu in tf.config.list_physical_devices("GPU"): tf.config.experimental.set_memory_growth(gpu, True)'
+      - summary: Or remove that call, and set it from outside
+        snippet: export TF_FORCE_GPU_ALLOW_GROWTH=true
+    references: [tensorflow/tensorflow:tensorflow/python/eager/context.py]
+    matches: ['RuntimeError: Visible devices cannot be modified after being initialized']
+    near_misses: ['note: the vocabulary cannot be modified after being initialized']
+
   - id: devices-called-wrong
     title: An error mentions the available GPUs
     strength: fallback
@@ -698,15 +628,3 @@ signatures:
       - 'ValueError: GPU 6 does not exist'
     near_misses:
       - 'RuntimeError: no GPU memory is left'
-
-  - id: gpu-probe-found-none
-    role: benign
-    title: A library looked for a GPU and continued without one
-    triggers: [failed call to cuInit, falling back to CPU, No CUDA runtime is found]
-    patterns:
-      - 'failed call to cuInit: .{0,40}CUDA_ERROR_NO_DEVICE|No GPU/TPU found, falling back to CPU|No CUDA runtime is found, using CUDA_HOME'
-    matches:
-      - 'E cuda_driver.cc:271] failed call to cuInit: CUDA_ERROR_NO_DEVICE: no CUDA-capable device is detected'
-      - 'WARNING:absl:No GPU/TPU found, falling back to CPU.'
-    near_misses:
-      - 'RuntimeError: CUDA error: no CUDA-capable device is detected'

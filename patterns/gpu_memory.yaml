@@ -218,7 +218,7 @@ signatures:
     fixes:
       - summary: Shorten the context (max_model_len) to what the cache holds
         snippet: --max-model-len {{fits}}
-        unless: [&wrapped framework=verl|trl|swift|unsloth|torchforge|chatlearn]
+        unless: [&wrapped framework=verl|trl|swift|unsloth|openrlhf|torchforge|chatlearn]
       - summary: Give vLLM more of the GPU (gpu_memory_utilization), or spread the weights with --tensor-parallel-size
         snippet: --gpu-memory-utilization 0.95
         unless: [*wrapped, 'gpu_memory_utilization~^0\.9[5-9]']
@@ -239,6 +239,11 @@ signatures:
       - summary: Shorten vLLM's context (vllm_max_model_length in TRL, vllm_max_model_len in ms-swift) to {{fits or the prompt plus max_completion_length}} tokens
         frameworks: [trl, swift]
         unless: [framework=unsloth]
+      - summary: Raise vLLM's share of the GPU (--vllm_gpu_memory_utilization in older releases), or its tensor parallel size
+        snippet: --vllm.gpu_memory_utilization {{gpu_memory_utilization * 0.5 + 0.45 or 0.7}}
+        frameworks: [openrlhf]
+      - summary: Shorten the prompts and responses, which set vLLM's context
+        frameworks: [openrlhf]
       - summary: Raise gpu_memory_utilization or lower max_seq_length in from_pretrained, and load in 4 bits
         frameworks: [unsloth]
       - summary: Raise policy.engine_args.gpu_memory_utilization, or lower policy.engine_args.max_model_len
@@ -268,7 +273,7 @@ signatures:
         only_if: [&profiling text~memory profiling]
       - summary: If the GPU is shared on purpose, set gpu_memory_utilization to no more than is free
         snippet: --gpu-memory-utilization {{free / capacity * 0.9}}
-        unless: [framework=verl|trl|swift]
+        unless: [framework=verl|trl|swift|openrlhf]
       - summary: Ask for no more of the GPU than is free
         snippet: actor_rollout_ref.rollout.gpu_memory_utilization={{free / capacity * 0.9 or 0.4}}
         frameworks: [verl]
@@ -276,6 +281,10 @@ signatures:
       - summary: Ask for no more of the GPU than is free
         snippet: --vllm_gpu_memory_utilization {{free / capacity * 0.9 or 0.3}}
         frameworks: [trl, swift]
+        unless: [*profiling]
+      - summary: Ask for no more of the GPU than is free (--vllm_gpu_memory_utilization in older releases)
+        snippet: --vllm.gpu_memory_utilization {{free / capacity * 0.9 or 0.4}}
+        frameworks: [openrlhf]
         unless: [*profiling]
       - who-holds-the-gpu
       - verl-offload
@@ -414,8 +423,8 @@ signatures:
       - '(?i)cudaHostAlloc|cudaMallocHost|cudaHostRegister|pinned (?:host )?memory|bytes on host'
       - *advice
     hypothesis:
-      - "{{who}} ran out of GPU memory outside PyTorch's allocator."
-      - 'At start-up this means that something else fills the GPU. Later it means that the job left no memory for a library or a kernel.'
+      - "{{who}} could not get GPU memory from the driver."
+      - 'Either something else fills the GPU, which is usual at start-up, or the job itself needs too much.'
     fixes:
       - synchronous-save
       - jax-leave-room
@@ -427,6 +436,9 @@ signatures:
         reference: https://github.com/skorch-dev/skorch/issues/218
       - summary: It ran out in the middle of a step. Lower the batch size to leave a few GiB of GPU memory free
         only_if: [&in-step 'phase~pass|optimizer']
+      - summary: Lower the batch size or the size of the inputs, or use a smaller model
+        only_if: [&no-torch 'text~syncedmem|mxnet|cupy|faiss|CUDA failed with error|BFCArena|\bRMM\b|THCStorage']
+        unless: [*in-step]
       - summary: A collective needs a little memory on the current GPU. Select each rank's GPU before the first one, or all ranks use GPU 0
         snippet: torch.cuda.set_device(int(os.environ["LOCAL_RANK"]))
         only_if: ['frames~c10d\.py:barrier$']
@@ -436,10 +448,10 @@ signatures:
         snippet: |-
           torch.cuda.set_device(int(os.environ["LOCAL_RANK"]))
           state = torch.load(path, map_location="cpu")
-        unless: [framework=jax|tensorflow|verl|vllm]
+        unless: [framework=jax|tensorflow|verl|vllm, *no-torch]
       - smaller-engine-share
       - <<: *leave-room
-        unless: [*in-step]
+        unless: [*in-step, *no-torch]
     references: [pytorch/pytorch:torch/cuda/__init__.py, pytorch/pytorch:torch/serialization.py]
     matches:
       - 'RuntimeError: CUDA error: out of memory'
@@ -489,6 +501,10 @@ signatures:
       - 'The request was for {{requested}}.'
       - 'The tensor had the shape {{shape}}.'
     fixes:
+      - summary: A layer's weights do not fit, whatever the batch. Pool before Flatten and Dense, or use fewer units or smaller inputs. If the shape is small, another process fills the GPU
+        only_if: ['trace~Op:\w*(?:RandomUniform|TruncatedNormal)|/Initializer/|:add_weight$']
+      - summary: An input did not fit on the GPU. Keras copies a whole array there, so feed batches from a generator, or lower the batch size
+        only_if: [text~_EagerConst]
       - summary: Lower the batch size or the size of the inputs
       - summary: If several processes share the GPU, stop each from taking all of it at start-up (allow_growth)
         snippet: tf.config.experimental.set_memory_growth(gpu, True)

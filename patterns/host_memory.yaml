@@ -205,16 +205,16 @@ signatures:
   - id: shared-memory-full
     traits: [persistent]
     title: Shared memory (/dev/shm) ran out
-    triggers: [shared memory, /dev/shm, '</torch_', 'DataLoader worker', shm_open, posix_fallocate, shared file mapping]
+    triggers: [shared memory, /dev/shm, '</torch_', 'DataLoader worker', shm_open, posix_fallocate]
     patterns:
       - '(?i)Unexpected bus error encountered in (?:DataLoader )?worker'
       - 'DataLoader worker \(pid \d+\) is killed by signal: Bus error|workers are out of shared memory'
       - 'unable to (?:write to|resize|mmap \d+ bytes from) file </torch_\w+>'
+      - 'unable to open shared memory object <.{0,120}No space left'
       - 'unable to allocate shared memory ?\(shm\)'
       - '(?i)(?:Error while creating|failed to (?:create|extend|allocate)) (?:shared memory segment|/dev/shm/)'
       - 'posix_fallocate failed|shm_open.{0,80}No space left|Insufficient space in /dev/shm'
       - 'No space left on device.{0,40}/dev/shm|/dev/shm.{0,120}No space left on device'
-      - 'unable to open shared memory object <|Couldn.t open shared file mapping|Shared memory manager connection has timed out'
     unless: ['Too many open files|Permission denied|No such file|unable to mmap .{0,80}Cannot allocate memory']
     details: ['\(size (?P<bytes>\d+)\)']
     hypothesis:
@@ -222,8 +222,6 @@ signatures:
       - 'The segment needed {{bytes}} bytes.'
       - 'A container gets only 64 MB there unless it asks for more.'
     fixes:
-      - summary: On Windows, shared memory comes from the paging file. Enlarge it, or use fewer workers (num_workers)
-        only_if: ['text~shared file mapping']
       - more-shared-memory
       - summary: Until then, load data in the main process, or with fewer workers
         snippet: DataLoader(dataset, num_workers=0)
@@ -244,6 +242,54 @@ signatures:
     near_misses:
       - 'gpu-02:77:91 [0] NCCL INFO Allocated 9637892 bytes of shared memory in /dev/shm/nccl-Qx71bd'
       - 'RuntimeError: unable to open shared memory object </torch_811_2207731_4> in read-write mode: Too many open files (24)'
+
+  - id: shared-tensor-not-opened
+    traits: [persistent]
+    title: A tensor could not be shared between processes
+    triggers: [open shared memory object, Shared memory manager, for manager socket]
+    patterns:
+      - 'unable to open shared memory object <|Shared memory manager connection has timed out'
+      - 'could not generate a random directory for manager socket'
+    unless: ['Too many open files|Permission denied|No space left']
+    hypothesis:
+      - '{{who}} could not open the shared memory through which a worker passes a tensor.'
+      - 'Usually the limit on open files was reached, /dev/shm or the temporary folder is full, or the segment had been removed.'
+    fixes:
+      - summary: Point TMPDIR at a folder that exists, is writable and has room
+        only_if: [text~manager socket]
+      - summary: The segment was removed. Keep the sending process alive until its tensors are read, and stop systemd from clearing /dev/shm at logout (RemoveIPC=no in logind.conf)
+        only_if: [&removed text~No such file]
+      - summary: Raise the limit on open files, and clone any batch that you keep, since each tensor from a worker holds one
+        snippet: ulimit -n "$(ulimit -Hn)"
+        unless: [*removed, text~manager]
+      - summary: Load data with fewer workers, or in the main process
+        snippet: DataLoader(dataset, num_workers=0)
+      - more-shared-memory
+    references: [pytorch/pytorch:aten/src/ATen/MapAllocator.cpp]
+    matches:
+      - 'RuntimeError: unable to open shared memory object </torch_811_2207731> in read-write mode'
+      - 'RuntimeError: Shared memory manager connection has timed out'
+    near_misses:
+      - 'RuntimeError: unable to open shared memory object </torch_811_2207731_4> in read-write mode: Too many open files (24)'
+
+  - id: paging-file-too-small
+    title: Windows ran out of virtual memory
+    strength: decisive
+    triggers: [paging file, shared file mapping]
+    patterns: ['The paging file is too small|Couldn.t open shared file mapping']
+    unless: ['Warning: |\bWARNING\b']
+    hypothesis:
+      - '{{who}} could not reserve memory. On Windows, loaded libraries and shared tensors count against RAM and the paging file together. This is not GPU memory.'
+    fixes:
+      - summary: Use fewer workers (num_workers), each of which loads PyTorch again, or enlarge the paging file (virtual memory)
+      - summary: Keep the paging file on a drive with free space, and close other programs
+      - summary: Lower the batch size
+        only_if: [text~shared file mapping]
+    references: [pytorch/pytorch:aten/src/ATen/MapAllocator.cpp]
+    matches:
+      - 'ImportError: DLL load failed while importing _tide: The paging file is too small for this operation to complete.'
+      - "RuntimeError: Couldn't open shared file mapping: <torch_70_118>, error code: <1455>"
+    near_misses: ['paging file: 32 GB']
 
   - id: dataloader-worker-killed
     title: A DataLoader worker was killed
@@ -267,12 +313,13 @@ signatures:
     title: A worker process died without an error
     strength: weak
     triggers:
-      [exited unexpectedly, abruptly died, terminated abruptly, TerminatedWorkerError, workers exit unexpectedly]
+      [exited unexpectedly, abruptly died, terminated abruptly, TerminatedWorkerError, workers exit unexpectedly,
+       workers are no longer alive]
     patterns:
       - 'DataLoader worker \(pid\(s\) [\d, ]+\) exited unexpectedly'
       - 'One of the subprocesses has abruptly died during map operation'
       - 'A (?:child )?process (?:in the process pool was )?terminated abruptly|TerminatedWorkerError: '
-      - 'DataLoader \d+ workers exit unexpectedly'
+      - 'DataLoader \d+ workers exit unexpectedly|Some background workers are no longer alive'
     hypothesis:
       - '{{who}} lost a data worker that left no Python error.'
       - 'The usual reason is that RAM or /dev/shm ran out. A crash in a native decoder looks the same.'
@@ -280,9 +327,11 @@ signatures:
       - summary: Process the dataset with fewer processes and in smaller pieces. With num_proc=None the real error is shown
         snippet: dataset.map(..., num_proc=4, batch_size=100, writer_batch_size=100)
         only_if: [&mapping text~map operation]
+      - summary: Run nnU-Net with fewer processes (-np in preprocessing, -npp and -nps in prediction), and read any error printed above this one
+        only_if: [&nnunet text~background workers]
       - summary: Use fewer workers. With none, any real error is shown
         snippet: DataLoader(dataset, num_workers=0)
-        unless: [*mapping]
+        unless: [*mapping, *nnunet]
       - summary: On Windows and macOS, workers import the script again. Put the training code under a main guard
         snippet: 'if __name__ == "__main__": main()'
         only_if: [platform=windows]
@@ -367,18 +416,20 @@ signatures:
     title: Host memory ran out
     triggers:
       [allocate memory, not enough memory, MemoryError, bad_alloc, bad allocation, Unable to allocate, host memory,
-       ENOMEM, paging file, memory allocation, alloc of size, by allocator cpu, by allocator mklcpu,
-       Insufficient system memory, Insufficient memory, Fail to alloc memory, '== (nil)', allocate CPU memory]
+       ENOMEM, memory allocation, alloc of size, by allocator cpu, by allocator mklcpu,
+       Insufficient system memory, Insufficient memory, Fail to alloc memory, '== (nil)', allocate CPU memory,
+       'error: out of memory']
     patterns:
       - "DefaultCPUAllocator: (?:can.t allocate memory|not enough memory)(?:: you tried to allocate (?P<requested>\\d+ bytes))?"
       - 'Unable to allocate (?P<requested>[\d.]+ [KMGTPE]iB) for an array'
       - '(?<![\w.`''"]|except |raise |except \()(?:[\w.]{0,60}(?:Array|Arrow|\.))?MemoryError(?::|\s*$)'
       - 'Error: (?:std::bad_alloc|bad allocation)'
       - '(?i)\bCannot allocate memory\b(?! in static TLS)'
-      - 'The paging file is too small|memory allocation of (?P<requested>\d+ bytes) failed|\b[mr]e?alloc of size \d+ failed'
+      - 'memory allocation of (?P<requested>\d+ bytes) failed|\b[mr]e?alloc of size \d+ failed'
       - 'OOM when allocating tensor.{0,200}by allocator (?:mkl)?cpu'
       - '(?i)Not enough host memory|OUT_OF_HOST_MEMORY|out of host memory|Error: Insufficient system memory'
       - '\(-4:Insufficient memory\)|Torch: not enough memory|Memory allocation (?:still )?failed'
+      - '(?:\bC error|LLVM ERROR): out of memory'
       - 'Fail to alloc memory of \d+ size'
       - 'tcmalloc: large alloc (?P<requested>\d+ bytes) == \(nil\)'
       - '(?i)(?:failed|unable) to allocate CPU memory'
@@ -389,8 +440,6 @@ signatures:
       - '{{who}} ran out of RAM. This is not GPU memory.'
       - 'The request was for {{requested}}.'
     fixes:
-      - summary: Enlarge Windows' paging file (virtual memory), or use fewer workers (num_workers), each of which loads PyTorch again
-        only_if: [text~paging file]
       - summary: An object collective read a wrong size. Make the same collective calls in the same order on every rank
         snippet: export TORCH_DISTRIBUTED_DEBUG=DETAIL
         only_if: ['frames~c10d\.py:\w+_object\w*$', 'requested~^\d{13}']
@@ -400,9 +449,12 @@ signatures:
       - summary: The kernel refused to map the file or to fork. Add swap or allow overcommit, or raise vm.max_map_count
         snippet: sudo sysctl vm.overcommit_memory=1 vm.max_map_count=1048576
         only_if: ['trace~mmap|popen_fork\.py|os\.fork']
+      - summary: Keep the matrix sparse. Do not call toarray() or todense() on all of it, only on one batch at a time
+        only_if: ['frames~/scipy/sparse/']
       - summary: One tensor was too large. Lower the batch size or the size of the inputs, or work in chunks with a smaller dtype
         only_if: [requested]
-        unless: ['phase~checkpoint|set-up', 'frames~/deepspeed/|/transformers/trainer_pt_utils']
+        # A request below a gigabyte was only the last one.
+        unless: ['requested~[KM]iB|^\d{1,9} bytes', 'phase~checkpoint|set-up', 'frames~/deepspeed/|/transformers/trainer_pt_utils|/pandas/io/']
       - less-ram
     references: *ram-references
     matches:
@@ -435,17 +487,32 @@ signatures:
     matches: ["terminate called after throwing an instance of 'std::bad_alloc'"]
     near_misses: ['MemoryError: std::bad_alloc: out_of_memory: CUDA error at cuda_memory_resource.hpp']
 
+  - id: dataset-too-large-to-pickle
+    title: An object is too large for this pickle protocol
+    triggers: [larger than 4 GiB, larger than 4GiB]
+    patterns: ['OverflowError: (?:cannot serialize|serializing) a \w+ (?:object )?larger than 4 ?GiB']
+    hypothesis: ['{{who}} pickled an object of more than 4 GiB, which needs protocol 4.']
+    fixes:
+      - summary: When saving, ask for protocol 4
+        snippet: torch.save(state, path, pickle_protocol=4)  # or pickle.dump(state, file, protocol=4)
+        unless: [frames~/multiprocessing/]
+      - summary: If it is sent to a worker, load with num_workers=0, or have the dataset hold paths and not the data
+    references: [python/cpython:Modules/_pickle.c]
+    matches: ['OverflowError: cannot serialize a bytes object larger than 4 GiB']
+    near_misses: ['splitting a shard larger than 4 GiB']
+
   - id: thread-limit-reached
     traits: [persistent]
     title: No more threads or processes could be started
-    triggers: [start new thread, pthread_create, Thread creation failed, 'fork: ']
+    triggers: [start new thread, pthread_create, Thread creation failed, 'fork: ', resources for OMP thread, 'what():  Resource temporarily']
     patterns:
       - "can.t start new thread|libgomp: Thread creation failed"
       - 'pthread_create(?:\(\))? failed.{0,60}(?:Resource temporarily unavailable|EAGAIN)'
+      - 'unable to allocate necessary resources for OMP thread|what\(\): +Resource temporarily unavailable\s*$'
       - 'fork: (?:retry: )?Resource temporarily unavailable'
-    hypothesis:
+    hypothesis: &no-more-threads
       - '{{who}} could not start a thread or process. The limit on their number was reached, or there was no RAM for a stack.'
-    fixes:
+    fixes: &fewer-threads
       - summary: Stop every rank and worker from starting a thread for each core, and use fewer workers (num_workers)
         snippet: export OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 TOKENIZERS_PARALLELISM=false
       - summary: Tell Ray how many CPUs the job has, or it starts a worker for every core of the machine
@@ -459,6 +526,22 @@ signatures:
       - 'OpenBLAS blas_thread_init: pthread_create failed for thread 41 of 64: Resource temporarily unavailable'
     near_misses:
       - '#4 0x00007f31 in pthread_create () from /lib64/libpthread.so.0'
+
+  - id: fork-refused
+    traits: [persistent]
+    title: No more processes could be started
+    triggers: ['BlockingIOError: [Errno 11]']
+    patterns: ['BlockingIOError: \[Errno 11\] Resource temporarily unavailable']
+    frames: '(?:popen_fork\.py:_launch|subprocess\.py:_execute_child)\s*\Z'
+    hypothesis: *no-more-threads
+    fixes: *fewer-threads
+    references: [python/cpython:Lib/multiprocessing/popen_fork.py]
+    matches:
+      - |
+        Traceback (most recent call last):
+          File "/usr/lib/python3.11/multiprocessing/popen_fork.py", line 66, in _launch
+        BlockingIOError: [Errno 11] Resource temporarily unavailable
+    near_misses: ['BlockingIOError: [Errno 11] Resource temporarily unavailable']
 
   - id: compiler-killed
     title: The compiler was killed, most likely for lack of RAM

@@ -156,6 +156,17 @@ signatures:
     fixes:
       - summary: Make sure that the attention mask leaves every row a position. If it does, use the math or eager attention, or upgrade PyTorch
         only_if: [function~Attention|FlashAttn]
+      - summary: The gradient of a root, a fractional power or a norm is infinite at 0. Clamp the input, or add a small epsilon inside
+        snippet: x.clamp(min=1e-8).sqrt()
+        only_if: ['function~^(?:R?Sqrt|Pow|Std|Norm|LinalgVectorNorm)Backward']
+      - summary: The gradient of acos and asin is infinite at -1 and 1, and that of atan2 at the origin. Clamp the input just inside
+        snippet: x.clamp(-1 + 1e-6, 1 - 1e-6).acos()
+        only_if: ['function~^A(?:cos|sin|tan2)']
+      - summary: Filter out samples whose input is shorter than their label, or have the loss ignore them
+        snippet: torch.nn.CTCLoss(zero_infinity=True)
+        only_if: [function~Ctc]
+      - summary: This operation passes on NaN but rarely makes it, so its input or target was probably not finite already. Check the batch, then lower the learning rate
+        only_if: ['function~^(?:MseLoss|SmoothL1|BinaryCrossEntropyWithLogits|LogSoftmax|Addmm|B?mm|\w*Convolution|\w*BatchNorm)']
       - summary: Guard that operation's input, for example against log(0), sqrt(0), division by zero or a fully masked softmax
       - summary: Under fp16, early overflows are normal and the scaler skips them, so switch anomaly detection off or use bf16
       - summary: Switch anomaly detection off afterwards, since it is slow
@@ -233,19 +244,26 @@ signatures:
     title: The model's output contains NaN or Inf
     triggers:
       [probability tensor contains, invalid multinomial distribution, to satisfy the constraint,
-       contains invalid numeric entries, cost matrix is infeasible]
+       contains invalid numeric entries, cost matrix is infeasible, all elements of std]
     patterns:
       - 'probability tensor contains either .?inf.?, .?nan'
       - 'invalid multinomial distribution \((?:encountering|sum of)'
       - 'Expected parameter (?P<parameter>\w+) .{0,300}?to satisfy the constraint'
+      - 'normal expects all elements of (?P<parameter>std) >= 0'
       - 'matrix contains invalid numeric entries|cost matrix is infeasible'
     hypothesis:
       - '{{who}} tried to sample from, or match against, model outputs that are not valid numbers.'
       - 'The invalid parameter is {{parameter}}.'
       - 'Usually the outputs overflowed in fp16, the weights have diverged, or an input was not valid.'
     fixes:
+      - summary: Keep the standard deviation positive, by learning its logarithm or with softplus and a small floor. If it is NaN, check the observations and rewards, and lower the learning rate
+        snippet: std = log_std.clamp(-20, 2).exp()
+        only_if: [parameter=scale|std]
       - summary: Check the observations, rewards and other inputs for NaN and normalize them. Then lower the learning rate and clip the gradients
         only_if: [parameter]
+      - summary: Pass logits= and not probs=, and make sure that a mask leaves every row one choice
+        snippet: Categorical(logits=scores)
+        only_if: [parameter=probs]
       - summary: Run the model in bf16 or fp32 rather than fp16
         unless: [precision=bf16|fp32]
       - summary: Check the weights for NaN. If they contain any, resume from an earlier checkpoint with a lower learning rate
@@ -305,6 +323,34 @@ signatures:
     near_misses:
       - 'ConvergenceWarning: lbfgs failed to converge (status=1)'
 
+  - id: ode-step-underflow
+    title: The ODE solver's step size fell to zero
+    triggers: [underflow in dt]
+    patterns: ['AssertionError: underflow in dt']
+    hypothesis: ['{{who}} could not integrate further. The dynamics are stiff, or they returned NaN or Inf.']
+    fixes:
+      - summary: Normalize the inputs and the time span, use a bounded activation such as tanh, and lower the learning rate
+      - summary: Use float64, looser tolerances, or a solver with a fixed step
+        snippet: odeint(f, y0, t, method="rk4")
+    references: [rtqichen/torchdiffeq:torchdiffeq/_impl/rk_common.py]
+    matches: ['AssertionError: underflow in dt 3.1e-19']
+    near_misses: ['guarding against underflow in dt']
+
+  - id: apex-loss-scale-zero
+    title: The fp16 loss scale fell to zero
+    triggers: [float division by zero]
+    patterns: ['ZeroDivisionError: float division by zero']
+    frames: 'apex[/\\]amp[/\\]\w+\.py:\w+\s*\Z'
+    hypothesis: ['{{who}} overflowed on every step until Apex had halved the loss scale to zero. Usually the loss was already NaN.']
+    fixes: [non-finite]
+    references: [NVIDIA/apex:apex/amp/scaler.py]
+    matches:
+      - |
+        Traceback (most recent call last):
+          File "/opt/env/apex/amp/scaler.py", line 117, in unscale
+        ZeroDivisionError: float division by zero
+    near_misses: ['ZeroDivisionError: float division by zero']
+
   - id: boxes-degenerate
     title: Predicted boxes are not valid
     triggers: [AssertionError, 'format, but got']
@@ -340,7 +386,9 @@ signatures:
       - 'It raised {{message}}'
     fixes:
       - summary: If the array holds data, drop or impute its missing values. If it holds the model's predictions, training has diverged
-        only_if: [frames~/sklearn/|/pandas/]
+        only_if: ['trace~/sklearn/|/pandas/|Input (?:\w+ )?contains (?:NaN|infinity)|NA or inf']
+      - summary: If the audio came from a file, find that file and drop it. Normalizing a silent clip also divides by zero. If the model made it, training has diverged
+        only_if: [text~Audio buffer]
       - non-finite
     references: *diverged_references
     matches:

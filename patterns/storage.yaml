@@ -198,6 +198,8 @@ signatures:
       - '{{who}} tried to write to a filesystem that is mounted read-only.'
       - 'The path was {{file}}.'
     fixes:
+      - summary: Kaggle's inputs are read-only. Write to /kaggle/working, and copy there any data that the code changes
+        only_if: [file~^/kaggle/input]
       - cache-by-path
       - summary: Point the output at a writable mount, or mount that folder read-write
       - move-caches
@@ -251,6 +253,8 @@ signatures:
       - '{{who}} lacked the permission to use a file or folder.'
       - 'The path was {{file}}.'
     fixes:
+      - summary: Windows also says this when a folder is opened as a file, or another program has the file open. Give the path of a file, and close it elsewhere
+        only_if: [text~Errno 13, 'trace~denied: .[a-z]:[/\\]|denied: .*\\\\|^[a-z]:/']
       - summary: Save to another folder. A dataset cannot replace the files that it is mapped from
         only_if: [text~dataset can.t overwrite itself]
       - summary: A program could not be run. Install it or make it executable, and take folders that you cannot read out of PATH
@@ -286,7 +290,7 @@ signatures:
       - 'mkdir: cannot create directory .{1,300}: Permission denied'
       - 'error: Could not open std(?:out|err) file (?P<file>\S+): '
       - 'RuntimeError: File (?P<file>\S+) cannot be opened'
-      - '(?:line \d+|sh(?:: \d+)?): (?P<file>\S+\.(?:sh|py|log|out)): Permission denied'
+      - '(?:line \d+|sh(?:: \d+)?): (?P<file>\S+\.(?:log|out)): Permission denied'
     hypothesis:
       - '{{who}} could not create a file or folder.'
       - 'The path was {{file}}.'
@@ -297,6 +301,43 @@ signatures:
       - 'RuntimeError: File /results/run-9/epoch-2.pt cannot be opened.'
     near_misses:
       - "mkdir: cannot create directory 'logs': File exists"
+
+  - id: script-not-executable
+    title: A script could not be run
+    strength: weak
+    triggers: ['.sh: Permission denied', '.py: Permission denied']
+    patterns: ['(?:line \d+|sh(?:: \d+)?|execve\(\)): (?P<file>\S+\.(?:sh|py)): Permission denied']
+    hypothesis: ['{{file}} is not executable, or is on a filesystem mounted with noexec.', 'The script never started.']
+    fixes:
+      - summary: Make it executable, or start it with bash or python
+        snippet: chmod +x {{file}}
+    matches: ['launch.sh: line 9: tools/tide.py: Permission denied']
+    near_misses: ['launch.sh: line 9: runs/tide.log: Permission denied']
+
+  - id: file-name-not-allowed
+    title: The path is not allowed on this system
+    fatal: raised
+    triggers: ['WinError 123]', 'WinError 206]', 'WinError 1314]', 'Errno 22] Invalid argument: ']
+    patterns:
+      - '\[WinError (?:123|206|1314)\]'
+      - 'OSError: \[Errno 22\] Invalid argument: [''"](?:[A-Za-z]:)?+[^''"]{0,300}?(?:[:*?<>|]|(?<!\\)\\(?:[tnr]|x0))'
+    unless: ['://']
+    details: *path
+    hypothesis:
+      - '{{who}} used a path or a link that Windows, or a drive formatted for it, does not allow.'
+      - 'The path was {{file}}.'
+    fixes:
+      - summary: Creating a symbolic link needs a privilege. Turn on Developer Mode or run as administrator, or copy the file instead
+        only_if: [text~WinError 1314]
+      - summary: Use a shorter folder or run name, or turn on long paths (LongPathsEnabled). The limit is 260 characters
+        only_if: [text~WinError 206]
+      - summary: Take colons, as in a timestamp, and * ? < > | out of the name. Write paths with forward slashes, since Python reads \t and \n as escapes
+        unless: ['text~WinError (?:1314|206)']
+    matches:
+      - "OSError: [Errno 22] Invalid argument: 'runs/tide-08:15.log'"
+      - "OSError: [WinError 1314] A required privilege is not held by the client: 'step-9' -> 'latest'"
+    near_misses:
+      - "OSError: [Errno 22] Invalid argument: 'D:/runs/tide.pt'"
 
   - id: too-many-open-files
     title: Too many open files
@@ -329,17 +370,26 @@ signatures:
     title: A file could not be locked
     fatal: raised
     triggers:
-      [No locks available, unable to lock file, file lock, support flock, database is locked, acquire lock on file]
+      [No locks available, unable to lock file, file lock, support flock, database is locked, acquire lock on file,
+       which is already open, MDB_READERS_FULL]
     patterns:
       - 'No locks available|(?i:unable to lock file)|does not appear to support flock|database is locked'
       - 'The file lock .{1,300} could not be acquired'
-      - 'Failed to acquire lock on file'
+      - 'Failed to acquire lock on file|unable to truncate a file which is already open|MDB_READERS_FULL'
     hypothesis:
       - '{{who}} could not lock a file. Another process holds the lock, or the filesystem does not support locks.'
     fixes:
+      - summary: Close the HDF5 file wherever it is still open, in this process or in another, before opening it to write. In a notebook, restart the kernel
+        only_if: ['text~already open|create file \(unable to lock file, errno = 11\b']
+      - summary: Open a read-only LMDB without its lock table, once in each worker, or raise max_readers
+        snippet: lmdb.open(path, readonly=True, lock=False)
+        only_if: [text~MDB_READERS_FULL]
+      - summary: SQLite does not suit parallel trials. Give Optuna a JournalStorage with JournalFileBackend, or a database server
+        only_if: [frames~/optuna/, text~database is locked]
       - summary: For HDF5 files that are only read, turn locking off
         snippet: export HDF5_USE_FILE_LOCKING=FALSE
         only_if: ['trace~h5|hdf|netcdf|unable to lock file']
+        unless: [text~already open]
       - summary: Put the cache or database on a local disk (HF_HOME for Hugging Face), and let only one rank write to it
       - summary: Delete lock files left by a killed run. On a filesystem without flock, mount it with that option or use filelock's SoftFileLock
     references: [https://support.hdfgroup.org/documentation/hdf5/latest/_file_lock.html]

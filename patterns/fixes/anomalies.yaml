@@ -116,7 +116,7 @@ half-precision-vae:
   fixes:
     - summary: Run the VAE in float32. SDXL's overflows in fp16
       snippet: vae.to(torch.float32)  # --no_half_vae in sd-scripts
-      only_if: [text~\blatents\b]
+      only_if: ['text~\blatents\b|produced in VAE']
       reference: https://github.com/bmaltais/kohya_ss/issues/2752
 
 empty-boxes:

@@ -25,6 +25,9 @@ same-device-by-message:
       only_if: [text~must have its parameters]
     - summary: Part of the work is on Apple's GPU and part on the CPU. Move the model and its inputs to mps, or keep both on the CPU (use_cpu in TrainingArguments)
       only_if: [text~Placeholder storage]
+    - summary: Make the initial hidden state on the input's device, or pass none
+      snippet: h0 = torch.zeros(layers, batch, hidden, device=x.device)
+      only_if: [text~hidden tensor at]
     - summary: Move the tensor to the CPU first
       snippet: tensor.detach().cpu().numpy()
       only_if: [text~to numpy]
@@ -72,6 +75,10 @@ same-device-by-frames:
     - summary: DataParallel copies only parameters and buffers to each GPU. Use one GPU, or DistributedDataParallel under torchrun
       snippet: export CUDA_VISIBLE_DEVICES=0
       only_if: [backend=data_parallel]
+    - summary: Under DataParallel, make tensors on the input's device, and keep layers as attributes of the module, not in lists or bound methods. Otherwise use one GPU for each process
+      snippet: export CUDA_VISIBLE_DEVICES=0
+      only_if: ['text~device \d+ does not equal \d|located on different GPUs']
+      unless: [backend=data_parallel]
     - summary: Keep the whole model on one device for each process, not split by device_map="auto". Without a launcher, show the script one GPU with CUDA_VISIBLE_DEVICES
       snippet: 'from_pretrained(name, device_map={"": int(os.environ.get("LOCAL_RANK", 0))})'
       only_if: [*two-gpus, 'frames~/(?:transformers(?:_modules)?|accelerate|peft|trl|unsloth\w*|diffusers)/']
@@ -97,6 +104,8 @@ same-device-by-frames:
 
 tensor-to-gpu:
   fixes:
+    - summary: Under DataParallel, forward must return only tensors that are on its GPU. Do not call .cpu() there, and make new tensors on the input's device
+      only_if: [text~Gather function]
     - summary: With CPU offload, gradients and weights are reduced on the CPU. Add gloo to the process group, or turn offload off
       snippet: &gloo torch.distributed.init_process_group("cpu:gloo,cuda:nccl")
       only_if: [&collective text~No backend type|CUDA and dense, &offloaded 'frames~clip_grad|/distributed/(?:fsdp|_?tensor|checkpoint)/']

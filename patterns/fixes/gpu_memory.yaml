@@ -24,6 +24,14 @@ load-to-cpu:
 
 memory-by-phase:
   fixes:
+    - summary: It ran out while loading data. Keep the dataset and collate function on the CPU, and move one batch at a time in the training loop
+      only_if: [phase=data loading]
+      unless: [frames~pin_memory\.py|/datasets/]
+    - summary: Stitch the windows on the CPU, and run fewer at once
+      snippet: sliding_window_inference(..., sw_batch_size=1, sw_device="cuda", device="cpu")
+      only_if: ['frames~:sliding_window_inference$']
+    - summary: The metric keeps every prediction on the GPU. Reset it after each epoch, and keep its state on the CPU (compute_on_cpu) or bin it (thresholds)
+      only_if: ['frames~/torchmetrics/\S*\s*\Z']
     - summary: Offload the parts of the pipeline that are idle, and decode in tiles. If this is validation during training, skip it or reuse the loaded models
       snippet: pipeline.enable_model_cpu_offload(); pipeline.vae.enable_tiling()
       only_if: ['frames~/diffusers/pipelines/\S*:__call__$']
@@ -94,18 +102,19 @@ memory-by-phase:
       unless: [framework=megatron|openrlhf]
     - summary: The weights alone do not fit. Load them in bf16, or quantized to 4 bits with LoRA (QLoRA), or shard them with ZeRO-3 or FSDP
       snippet: from_pretrained(name, torch_dtype=torch.bfloat16)  # or quantization_config=BitsAndBytesConfig(load_in_4bit=True)
-      only_if: ['phase~set-up|loading', 'frames~/transformers/|/accelerate/|/peft/']
+      only_if: ['phase~set-up|checkpoint loading', 'frames~/transformers/|/accelerate/|/peft/']
       unless: [&engine 'frames~/(?:vllm|sglang)/', zero_stage=3, framework=verl, frames~kbit_training, *resuming]
     - summary: Under ZeRO-3, create TrainingArguments before from_pretrained, so that the weights are sharded as they load
       frameworks: [huggingface]
-      only_if: ['phase~set-up|loading', zero_stage=3]
+      only_if: ['phase~set-up|checkpoint loading', zero_stage=3]
     - summary: Give each rank its own GPU before the model is built, or all ranks put it on GPU 0
       snippet: torch.cuda.set_device(int(os.environ["LOCAL_RANK"]))
-      only_if: ['phase~set-up|loading']
-      unless: [*engine, gpu!=0, ranks=1, framework=ray|deepspeed|megatron, frames~kbit_training]
+      only_if: ['phase~set-up|checkpoint loading']
+      # A message with the allocator's figures already shows whether other processes hold the GPU.
+      unless: [*engine, text~already allocated|allocated by PyTorch, gpu!=0, ranks=1, framework=ray|deepspeed|megatron, frames~kbit_training]
     - summary: The weights alone do not fit. Use half precision, a smaller model, or FSDP, which shards them over the GPUs
       frameworks: [pytorch, lightning]
-      only_if: ['phase~set-up|loading']
+      only_if: ['phase~set-up|checkpoint loading']
       unless: ['frames~/transformers/|/accelerate/|/peft/', backend=fsdp]
     - summary: Adam's state takes 8 bytes a parameter, whatever the batch. Use an 8-bit optimizer, train LoRA adapters, or shard it with ZeRO or FSDP
       snippet: --optim paged_adamw_8bit
@@ -132,6 +141,12 @@ memory-by-frames:
       reference: https://github.com/THUDM/slime/pull/1731
     - summary: It ran out while gathering the weights for vLLM, which the batch size does not affect. Lower vLLM's share, or upgrade to a release that moves them in parts (move_model_batches in ms-swift)
       only_if: [&to-vllm 'frames~:_move_model_to_vllm$']
+    - summary: The number of Gaussians grew too large. Raise the gradient threshold for densification or stop it earlier, and lower the image resolution
+      only_if: ['frames~:(?:densif\w+|_grow_gs)$|gaussian_rasterization/|/gsplat/']
+    - summary: If earlier trials ran, their models may still be on the GPU. Free each one, and bound the batch size in the search space
+      snippet: study.optimize(objective, gc_after_trial=True)
+      only_if: ['frames~/optuna/']
+      unless: [library]
     - summary: An image has very many boxes. Assign them on the CPU above a limit
       snippet: assigner=dict(type="MaxIoUAssigner", ..., gpu_assign_thr=100)
       only_if: ['frames~/assigners/\w*iou_assigner\.py']
@@ -443,6 +458,12 @@ jax-leave-room:
       frameworks: [jax]
       unless: [accelerator=tpu]
       reference: https://github.com/jax-ml/jax/issues/6039
-    - summary: TensorFlow reserves the whole GPU at start-up, which leaves no memory for libraries and other processes. Let it grow as needed
+    - &growth
+      summary: TensorFlow reserves the whole GPU at start-up, which leaves no memory for libraries and other processes. Let it grow as needed
       snippet: export TF_FORCE_GPU_ALLOW_GROWTH=true  # or tf.config.experimental.set_memory_growth(gpu, True)
       frameworks: [tensorflow]
+    # Its native log lines name its source files, and no Python module.
+    - <<: *growth
+      frameworks: []
+      only_if: ['text~tensorflow/(?:compiler|core|stream_executor)/']
+      unless: [framework=jax, backend=xla]

@@ -11,6 +11,13 @@ less-ram:
 
 ram-by-use:
   fixes:
+    - summary: Read the file in chunks, with only the columns that you need and smaller dtypes
+      snippet: pd.read_csv(path, chunksize=100_000, usecols=columns)
+      only_if: ['trace~/pandas/io/parsers|Error tokenizing data']
+    - summary: Read the file a record at a time, as JSON Lines, and not whole
+      only_if: ['frames~/json/\w+\.py:\w+\s*\Z']
+    - summary: Each worker is sent a pickled copy of the dataset. Load with num_workers=0, or have the dataset hold paths and not the data
+      only_if: ['trace~reduction\.py:dump$|popen_spawn_\w+\.py:']
     - summary: Process the dataset in smaller pieces, or stream it (streaming=True)
       snippet: dataset.map(..., num_proc=4, batch_size=100, writer_batch_size=100)
       only_if: [&mapping 'frames~/datasets/(?:arrow_|builder|utils/py_utils)']

@@ -160,6 +160,9 @@ matching-libraries:
 # For the statuses that mismatched libraries cause more often than anything else does.
 libraries-first:
   fixes:
+    - summary: Install a PyTorch built for a CUDA version that supports this GPU. Builds for CUDA 10 or older fail like this on newer cards
+      only_if: ['trace~program failed to execute|CUDNN_STATUS_SUCCESS\s*$|invalid argument at \S*THCGeneral|:flatten_parameters\s*\Z']
+      unless: [steps_done, torch>=2, accelerator!=nvidia, text~BAD_PARAM]
     - summary: *libraries
       snippet: unset LD_LIBRARY_PATH
       only_if: ['text~CUBLAS_STATUS_(?:INVALID_VALUE|NOT_SUPPORTED)|CUDNN_STATUS_NOT_INITIALIZED|unable to find an engine']
@@ -170,7 +173,7 @@ check-class-labels:
   fixes:
     - summary: Make num_classes cover every label in the data, in every head of the model. Labels count from 0, and any other value must be the loss's ignore_index
       only_if: ['frames~/(?:mmseg|mmdet3?d?|detectron2|ultralytics|segmentation_models\w*)/|(?:loss|criterion|matcher)\w*\.py:|:\w*(?:cross_entropy|nll_loss|one_hot)\w*$']
-      unless: ['frames~/(?:transformers(?:_modules)?|trl|verl|megatron|liger_kernel|vllm)/']
+      unless: ['frames~/(?:transformers(?:_modules)?|trl|verl|megatron|liger_kernel|vllm)/', 'frames~:binary_cross_entropy$']
       reference: https://github.com/open-mmlab/mmsegmentation/issues/42
     - summary: Make num_labels, or the vocabulary of a language model, cover every label. Labels count from 0, and padding must be -100
       only_if: ['frames~/transformers/[\s\S]*:(?:cross_entropy|nll_loss)\s*\Z']
@@ -185,3 +188,21 @@ matching-cann:
     - summary: Install the CANN toolkit and the kernels package for this chip, in the version that torch_npu asks for, and load their environment
       snippet: source /usr/local/Ascend/ascend-toolkit/set_env.sh
       reference: https://github.com/hiyouga/LlamaFactory/issues/3796
+
+# The kernel that asserted says what was out of range.
+index-by-kernel:
+  fixes:
+    - summary: gather, scatter or one_hot got an index out of range. In a loss that is usually an ignored label (-100 or 255), which must be masked and clamped first, or a label beyond num_classes
+      snippet: logits.gather(-1, labels.clamp(min=0).unsqueeze(-1))
+      only_if: [text~ScatterGatherKernel|THCTensorScatterGather]
+      unless: [library, frames~:embedding$]
+    - summary: An embedding got an id beyond its table. Make num_embeddings exceed the largest id, resize it after adding tokens, and truncate inputs to the position table's length
+      snippet: model.resize_token_embeddings(len(tokenizer))  # in transformers
+      only_if: [text~srcSelectDimSize]
+      unless: [frames]
+
+after-an-earlier-assertion:
+  fixes:
+    - summary: This call only repeats an earlier kernel's failure. Restart the notebook's kernel or the process, and read the first error
+      only_if: ['frames~/torch/cuda/\S*:(?:manual_seed_all|empty_cache)$']
+      unless: [steps_done, library]

@@ -47,6 +47,11 @@ space-by-path:
       snippet: export RAY_TMPDIR=/scratch/ray  # or ray start --temp-dir
       only_if: ['trace~/tmp/ray/|OutOfDiskError|:spill_objects$']
       reference: https://github.com/ray-project/ray/issues/15595
+    - summary: On Windows, LMDB reserves the whole map_size on disk at once. Lower it to about the size of the data
+      only_if: ['text~lmdb\S*: .*not enough space on the disk']
+    - summary: pip unpacks into the temporary folder, which is often small. Move that, and skip pip's cache
+      snippet: TMPDIR=/scratch/tmp pip install --no-cache-dir ...
+      only_if: [text~Could not install packages]
     - cache-by-path
 
 cache-by-path:
