@@ -607,6 +607,9 @@ signatures:
         snippet: torch.cuda.set_device(int(os.environ["LOCAL_RANK"]))
         only_if: [reason~invalid (resource handle|device context)|context is destroyed]
       - summary: Install a PyTorch build whose CUDA version suits this GPU and driver, and rebuild extensions against it
+        unless: [steps_done, accelerator!=nvidia, framework=jax|tensorflow|paddle]
+      - summary: Install a release of the framework that was built for this GPU, with the CUDA version that it asks for
+        frameworks: [jax, tensorflow, paddle]
         unless: [steps_done, accelerator!=nvidia]
       - blocking-launches
       - suspect-the-gpu

@@ -38,6 +38,9 @@ signatures:
       - summary: A Ray task or actor sees only the GPUs that it asks for
         snippet: '@ray.remote(num_gpus=1)'
         frameworks: [ray]
+      - summary: Install JAX with its CUDA libraries
+        snippet: pip install --upgrade "jax[cuda12]"
+        only_if: [text~instances of gpu]
       - summary: The process cannot reach a driver. Start a container with --gpus all, and choose a node or notebook runtime that has a GPU. If nvidia-smi fails on the host too, install the driver
         only_if: [text~no NVIDIA driver]
       - &gpu-build
@@ -50,6 +53,7 @@ signatures:
         unless: [accelerator!=nvidia]
       - <<: *gpu-build
         only_if: []
+        unless: [accelerator!=nvidia, framework=jax|tensorflow|paddle, text~instances of gpu]
       - summary: Install JAX with its CUDA libraries
         snippet: pip install --upgrade "jax[cuda12]"
         frameworks: [jax]

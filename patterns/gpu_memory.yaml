@@ -142,6 +142,8 @@ signatures:
       - 'Live tensors take {{too_big}}, so what the job keeps on this GPU is too big for it.'
     fixes:
       - load-to-cpu
+      - summary: This GPU has only {{capacity}}, so it is probably the integrated one. Choose the discrete GPU with HIP_VISIBLE_DEVICES, or reserve more memory for it in the BIOS
+        only_if: [capacity~MiB, accelerator=amd]
       # Expandable segments came in PyTorch 2.1, and break the sleep mode and the weight sharing of inference engines.
       - summary: Let the allocator grow its segments, which undoes most fragmentation
         snippet: export {{allocator_variable or PYTORCH_CUDA_ALLOC_CONF}}=expandable_segments:True
@@ -437,7 +439,7 @@ signatures:
       - summary: It ran out in the middle of a step. Lower the batch size to leave a few GiB of GPU memory free
         only_if: [&in-step 'phase~pass|optimizer']
       - summary: Lower the batch size or the size of the inputs, or use a smaller model
-        only_if: [&no-torch 'text~syncedmem|mxnet|cupy|faiss|CUDA failed with error|BFCArena|\bRMM\b|THCStorage']
+        only_if: [&no-torch 'text~syncedmem|mxnet|cupy|faiss|xgboost|numba|CUDA failed with error|BFCArena|\bRMM\b|THCStorage']
         unless: [*in-step]
       - summary: A collective needs a little memory on the current GPU. Select each rank's GPU before the first one, or all ranks use GPU 0
         snippet: torch.cuda.set_device(int(os.environ["LOCAL_RANK"]))

@@ -448,7 +448,12 @@ signatures:
         only_if: [frames~popen_fork\.py, phase=data loading]
       - summary: The kernel refused to map the file or to fork. Add swap or allow overcommit, or raise vm.max_map_count
         snippet: sudo sysctl vm.overcommit_memory=1 vm.max_map_count=1048576
-        only_if: ['trace~mmap|popen_fork\.py|os\.fork']
+        only_if: ['trace~mmap|:_?memory_map|popen_fork\.py|os\.fork']
+      - summary: One layer's weights are huge. Check its sizes, such as the inputs of a Linear after flattening or the largest id of an Embedding
+        only_if: ['requested~^\d{11}', 'frames~/nn/modules/\w+\.py:__init__\s*\Z']
+      - summary: Map the array and do not read it whole
+        snippet: np.load(path, mmap_mode="r")
+        only_if: ['frames~npyio\w*\.py:load$']
       - summary: Keep the matrix sparse. Do not call toarray() or todense() on all of it, only on one batch at a time
         only_if: ['frames~/scipy/sparse/']
       - summary: One tensor was too large. Lower the batch size or the size of the inputs, or work in chunks with a smaller dtype

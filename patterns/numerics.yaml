@@ -323,6 +323,32 @@ signatures:
     near_misses:
       - 'ConvergenceWarning: lbfgs failed to converge (status=1)'
 
+  - id: histogram-empty
+    title: TensorBoard was given no finite values
+    triggers: [The histogram is empty]
+    patterns: ['ValueError: The histogram is empty']
+    hypothesis: ['{{who}} logged a histogram with nothing in its bins. Usually the weights or gradients had become NaN or huge.']
+    fixes: [non-finite]
+    references: [pytorch/pytorch:torch/utils/tensorboard/summary.py]
+    matches: ['ValueError: The histogram is empty, please file a bug report.']
+    near_misses: ['The histogram is empty until the first step']
+
+  - id: optimizer-step-overflow
+    title: The optimizer's step size overflowed
+    triggers: [without overflow]
+    patterns: ['value cannot be converted to type float without overflow']
+    frames: '[/\\]optim[/\\]\w+\.py:\w+\s*\Z'
+    hypothesis: ['{{who}} computed a step size that is too large for float32, or is complex.']
+    fixes:
+      - summary: Print the learning rate at that step. A schedule may grow without bound, or raise a negative number to a fractional power after its last step
+    references: [pytorch/pytorch:torch/optim/adam.py]
+    matches:
+      - |
+        Traceback (most recent call last):
+          File "/opt/env/torch/optim/sgd.py", line 240, in _single_tensor_sgd
+        RuntimeError: value cannot be converted to type float without overflow: (2e-07,-6e-08)
+    near_misses: ['RuntimeError: value cannot be converted to type float without overflow']
+
   - id: ode-step-underflow
     title: The ODE solver's step size fell to zero
     triggers: [underflow in dt]

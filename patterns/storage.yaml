@@ -103,6 +103,23 @@ signatures:
     near_misses:
       - 'RuntimeError: PytorchStreamReader failed reading zip archive: failed finding central directory'
 
+  - id: write-refused
+    title: The filesystem refused a write
+    strength: weak
+    triggers: ['Errno 22] Invalid argument']
+    patterns: ['OSError: \[Errno 22\] Invalid argument\s*$']
+    frames: 'serialization\.py:_?(?:legacy_)?save\s*\Z'
+    hypothesis: ['{{who}} could not write a checkpoint. Some mounted filesystems refuse very large writes.']
+    fixes:
+      - summary: Save to a local disk and copy the result, or save in smaller shards
+    references: [pytorch/pytorch:torch/serialization.py]
+    matches:
+      - |
+        Traceback (most recent call last):
+          File "/opt/env/torch/serialization.py", line 650, in _save
+        OSError: [Errno 22] Invalid argument
+    near_misses: ['OSError: [Errno 22] Invalid argument']
+
   - id: stale-file-handle
     title: Stale file handle
     triggers: [Stale file handle, Stale NFS, ESTALE]
@@ -257,6 +274,9 @@ signatures:
         only_if: [text~Errno 13, 'trace~denied: .[a-z]:[/\\]|denied: .*\\\\|^[a-z]:/']
       - summary: Save to another folder. A dataset cannot replace the files that it is mapped from
         only_if: [text~dataset can.t overwrite itself]
+      - summary: The copy failed only on setting the file's mode or times, which mounted buckets and other users' files refuse. Copy the contents alone
+        snippet: shutil.copyfile(source, target)
+        only_if: ['frames~shutil\.py:copy(?:stat|mode)\s*\Z']
       - summary: A program could not be run. Install it or make it executable, and take folders that you cannot read out of PATH
         only_if: [&program 'frames~subprocess\.py:_execute_child\s*\Z']
       - summary: Upgrade PyTorch, which here runs nvcc only to write a comment
@@ -302,40 +322,26 @@ signatures:
     near_misses:
       - "mkdir: cannot create directory 'logs': File exists"
 
-  - id: script-not-executable
-    title: A script could not be run
-    strength: weak
-    triggers: ['.sh: Permission denied', '.py: Permission denied']
-    patterns: ['(?:line \d+|sh(?:: \d+)?|execve\(\)): (?P<file>\S+\.(?:sh|py)): Permission denied']
-    hypothesis: ['{{file}} is not executable, or is on a filesystem mounted with noexec.', 'The script never started.']
-    fixes:
-      - summary: Make it executable, or start it with bash or python
-        snippet: chmod +x {{file}}
-    matches: ['launch.sh: line 9: tools/tide.py: Permission denied']
-    near_misses: ['launch.sh: line 9: runs/tide.log: Permission denied']
-
   - id: file-name-not-allowed
     title: The path is not allowed on this system
     fatal: raised
-    triggers: ['WinError 123]', 'WinError 206]', 'WinError 1314]', 'Errno 22] Invalid argument: ']
+    triggers: ['WinError 123]', 'WinError 206]', 'Errno 22] Invalid argument: ']
     patterns:
-      - '\[WinError (?:123|206|1314)\]'
+      - '\[WinError (?:123|206)\]'
       - 'OSError: \[Errno 22\] Invalid argument: [''"](?:[A-Za-z]:)?+[^''"]{0,300}?(?:[:*?<>|]|(?<!\\)\\(?:[tnr]|x0))'
     unless: ['://']
     details: *path
     hypothesis:
-      - '{{who}} used a path or a link that Windows, or a drive formatted for it, does not allow.'
+      - '{{who}} used a path that Windows, or a drive formatted for it, does not allow.'
       - 'The path was {{file}}.'
     fixes:
-      - summary: Creating a symbolic link needs a privilege. Turn on Developer Mode or run as administrator, or copy the file instead
-        only_if: [text~WinError 1314]
       - summary: Use a shorter folder or run name, or turn on long paths (LongPathsEnabled). The limit is 260 characters
         only_if: [text~WinError 206]
       - summary: Take colons, as in a timestamp, and * ? < > | out of the name. Write paths with forward slashes, since Python reads \t and \n as escapes
-        unless: ['text~WinError (?:1314|206)']
+        unless: [text~WinError 206]
     matches:
       - "OSError: [Errno 22] Invalid argument: 'runs/tide-08:15.log'"
-      - "OSError: [WinError 1314] A required privilege is not held by the client: 'step-9' -> 'latest'"
+      - "FileNotFoundError: [WinError 206] The filename or extension is too long: 'runs/tide'"
     near_misses:
       - "OSError: [Errno 22] Invalid argument: 'D:/runs/tide.pt'"
 
@@ -489,6 +495,8 @@ signatures:
       - summary: The file could not be memory-mapped. Give the path of the file and not of its folder, or copy it to a local disk, since some mounts have no mmap
         only_if: [reason=no such device]
         reference: https://github.com/safetensors/safetensors/issues/485
+      - summary: multiprocessing keeps its locks in /dev/shm, which this system lacks. Mount it, or load with num_workers=0
+        only_if: [&semaphore 'frames~/synchronize\.py:\w+\s*\Z']
       - summary: This filesystem has no flock. Put the cache on a local disk (HF_HOME for Hugging Face), or have it mounted with the flock option
         only_if: [frames~/filelock/, reason~not implemented|not supported]
       - summary: Open the LMDB database with a larger map_size
@@ -501,7 +509,7 @@ signatures:
       - summary: Use a shorter name. A long run name or a whole text may have been passed as a path
         only_if: [reason~name too long]
       - summary: Write to a local disk and copy the result. Mounted buckets often refuse appends, links, locks and large files
-        unless: [reason~mdb_map_full|inotify|name too long|no such device]
+        unless: [reason~mdb_map_full|inotify|name too long|no such device, *semaphore]
     matches:
       - 'OSError: [Errno 27] File too large'
       - "OSError: [Errno 95] Operation not supported: '/mnt/bucket/events.log'"

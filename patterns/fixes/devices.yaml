@@ -28,6 +28,9 @@ same-device-by-message:
     - summary: Make the initial hidden state on the input's device, or pass none
       snippet: h0 = torch.zeros(layers, batch, hidden, device=x.device)
       only_if: [text~hidden tensor at]
+    - summary: Move the loss's class weights to the GPU too
+      snippet: criterion = criterion.to(device)
+      only_if: ['text~argument weight in method \w*nll_loss']
     - summary: Move the tensor to the CPU first
       snippet: tensor.detach().cpu().numpy()
       only_if: [text~to numpy]

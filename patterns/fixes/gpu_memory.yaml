@@ -116,6 +116,8 @@ memory-by-phase:
       frameworks: [pytorch, lightning]
       only_if: ['phase~set-up|checkpoint loading']
       unless: ['frames~/transformers/|/accelerate/|/peft/', backend=fsdp]
+    - summary: L-BFGS keeps two copies of the parameters for each step of its history. Lower history_size
+      only_if: [&lbfgs frames~/lbfgs\.py, phase=the optimizer step]
     - summary: Adam's state takes 8 bytes a parameter, whatever the batch. Use an 8-bit optimizer, train LoRA adapters, or shard it with ZeRO or FSDP
       snippet: --optim paged_adamw_8bit
       frameworks: [huggingface]
@@ -125,6 +127,7 @@ memory-by-phase:
       snippet: torch.optim.AdamW(params, foreach=False)
       frameworks: [pytorch, lightning]
       only_if: [phase=the optimizer step]
+      unless: [*lbfgs]
     - summary: Generate fewer or shorter sequences at once (num_generations, max_new_tokens or max_completion_length), under torch.no_grad()
       only_if: [phase=generation]
       unless: [*engine, framework=verl]
@@ -147,6 +150,15 @@ memory-by-frames:
       snippet: study.optimize(objective, gc_after_trial=True)
       only_if: ['frames~/optuna/']
       unless: [library]
+    - summary: It ran out while initializing the added embeddings from the old ones. Skip that, or resize before moving the model to the GPU
+      snippet: model.resize_token_embeddings(len(tokenizer), mean_resizing=False)
+      only_if: ['frames~:_init_added_\w+_with_mean$']
+    - summary: CUDA graphs keep memory of their own for each input shape. Compile without mode="reduce-overhead", or pad inputs to a few shapes
+      only_if: [frames~/cudagraph_trees\.py]
+    - summary: Pairwise distances take memory by the product of the two sizes. Compute them in chunks of rows
+      only_if: ['frames~:cdist\s*\Z']
+    - summary: Messages take memory for every edge. Train on sampled subgraphs (NeighborLoader) or fewer graphs at once, or pass a sparse adjacency matrix
+      only_if: [frames~/message_passing\.py]
     - summary: An image has very many boxes. Assign them on the CPU above a limit
       snippet: assigner=dict(type="MaxIoUAssigner", ..., gpu_assign_thr=100)
       only_if: ['frames~/assigners/\w*iou_assigner\.py']
