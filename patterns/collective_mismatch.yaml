@@ -51,6 +51,9 @@ signatures:
       - 'Rank {{one}} had {{params}} parameters and rank {{other}} had {{other_params}}.'
       - 'Parameter {{index}}, with {{sizes}}, differs from the one on rank 0.'
     fixes:
+      - summary: The shapes agree but the memory layouts do not. Make the parameters contiguous, or use one memory format on every rank, before the wrap
+        snippet: 'for p in model.parameters(): p.data = p.data.contiguous()'
+        only_if: [text~match strides]
       - summary: Build and freeze the model from the same values on every rank; look for sizes taken from a rank's own data
       - summary: If the models are alike, the check read another collective's data. Take barriers and broadcasts out of branches that only some ranks run before the wrap
     references: ['pytorch/pytorch:torch/csrc/distributed/c10d/reducer.cpp']
@@ -95,15 +98,20 @@ signatures:
       - 'arguments for collective communication are inconsistent'
     blame: nobody
     hypothesis:
-      - '{{who}} received a message of the wrong size, so the ranks were not making the same call with the same shapes.'
+      - '{{who}} received a message of the wrong size, so the ranks differed in their calls, their shapes or their NCCL settings.'
       - '{{received}} bytes arrived where {{expected}} were expected.'
     fixes:
+      - summary: It failed while NCCL connected the ranks. Give every node the same NCCL version and NCCL_* settings, and create process groups in the same order on every rank
+        snippet: python -c "import torch; print(torch.cuda.nccl.version())"
+        only_if: ['text~Message truncated : received']
+        reference: https://github.com/NVIDIA/nccl/blob/master/src/bootstrap.cc
       - &name-the-calls
         summary: Have PyTorch report the calls that differ
         snippet: export TORCH_DISTRIBUTED_DEBUG=DETAIL
       - *same-shapes
       - *agree-first
       - summary: If it fails at start-up, give every node the same NCCL version and NCCL_* settings
+        unless: ['text~Message truncated : received']
     references: ['pytorch/gloo:gloo/transport/tcp/pair.cc', 'NVIDIA/nccl:src/transport/net_socket.cc', 'NVIDIA/nccl:src/bootstrap.cc']
     matches:
       - '  what():  [enforce fail at /src/gloo/transport/tcp/pair.cc:456] op.preamble.length <= op.nbytes. 9216 vs 48'
@@ -123,6 +131,8 @@ signatures:
     blame: nobody
     hypothesis: ['{{who}} read garbage as the size or content of a Python object from another rank. That rank was in a different collective, or had failed.']
     fixes:
+      - summary: Make the same calls in the same order on every rank, and select each rank's GPU first, since objects travel through the current device
+        snippet: torch.cuda.set_device(int(os.environ["LOCAL_RANK"]))
       - *name-the-calls
       - *agree-first
     references: ['pytorch/pytorch:torch/distributed/distributed_c10d.py']
@@ -161,10 +171,10 @@ signatures:
       - summary: Run every sharded module on every rank in every step, with a dummy input where a batch does not need it
       - summary: Gather a mixture-of-experts block as a whole
         snippet: deepspeed.utils.set_z3_leaf_modules(model, [YourMoeBlock])
-        frameworks: [deepspeed]
+        unless: [&fsdp 'text~Forward order differs|launch group|another member']
         reference: https://github.com/deepspeedai/DeepSpeed/pull/5008
       - summary: Or use ZeRO-2, which does not gather parameters module by module
-        frameworks: [deepspeed]
+        unless: [*fsdp]
     references:
       - pytorch/pytorch:torch/distributed/fsdp/_exec_order_utils.py
       - deepspeedai/DeepSpeed:deepspeed/runtime/zero/utils.py
@@ -196,7 +206,7 @@ signatures:
 
   - id: distributed-inputs-differ
     title: A check found different inputs across ranks
-    triggers: [shape mismatches, name mismatch, same on each process, across ranks, across all ranks, across devices must, that exhausted inputs, fallen out of sync, got out of sync]
+    triggers: [shape mismatches, name mismatch, same on each process, across ranks, across all ranks, across devices must, that exhausted inputs, fallen out of sync, got out of sync, different across GPUs]
     patterns:
       - 'Cannot apply desired operation due to shape mismatches'
       - 'All shapes across devices must be valid'
@@ -204,10 +214,13 @@ signatures:
       - 'is not the same on each process'
       - 'Error: .{0,120}?(?:[Ii]nconsistent|[Mm]ismatch(?:ed)?|not the same|differs?|different)\b.{0,60}? across (?:all )?ranks'
       - 'Detected at least one rank that exhausted inputs'
+      - 'loss log variables are different across GPUs'
       - 'workers (?:have fallen|got) out of sync'
     blame: nobody
     hypothesis: ['{{who}} compared a value or a shape with the other ranks, and they differed.']
     fixes:
+      - summary: Return the same loss keys on every rank. For a batch with no targets, return that head's output times zero
+        only_if: [text~loss log variables]
       - summary: Make the same calls, with the same arguments, on every process. A checkpoint path or seed that each host derives from its own clock differs
         only_if: [text~sync_global_devices|same on each process]
       - summary: One rank ran out of batches first. Give every rank the same number (drop_last)

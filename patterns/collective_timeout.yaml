@@ -418,10 +418,10 @@ signatures:
   - id: xla-collective-timeout
     role: echo
     title: A JAX or TensorFlow barrier timed out
-    triggers: [Barrier timed out, Termination timeout for, to join the rendezvous, Collective has timed out, GetKeyValue() timed out]
+    triggers: [Barrier timed out, Termination timeout, to join the rendezvous, Collective has timed out, GetKeyValue() timed out]
     patterns:
       - 'DEADLINE_EXCEEDED: Barrier timed out\.(?: (?:Barrier_id|Id): (?P<barrier>[\w:\[\]-]+))?'
-      - 'Termination timeout for .{0,400}? exceeded'
+      - 'Termination timeout (?:for .{0,400}?|of \d+ seconds) exceeded'
       - 'Expected \d+ threads to join the rendezvous, but (?:not all|only \d+) of them arrived'
       - 'Collective has timed out (?:waiting for other workers|during execution)'
       - 'GetKeyValue\(\) timed out'
@@ -437,6 +437,10 @@ signatures:
         only_if: ['trace~orbax']
         reference: https://github.com/google/orbax/blob/main/checkpoint/orbax/checkpoint/options.py
       - summary: Read the logs of the tasks that the message lists as timed out
+        unless: [&one-process 'text~Termination timeout|threads to join']
+      - summary: One of this process's own devices did not arrive. Look above for its error, often a lack of memory. If there is none, upgrade JAX, or try without peer-to-peer transfers
+        snippet: export NCCL_P2P_DISABLE=1
+        only_if: [*one-process]
       - summary: Run the same computations in the same order on every process, checkpoint saves included
       - summary: If one process was just slow, as when it loads or compiles, raise that barrier's timeout
         unless: ['trace~orbax']

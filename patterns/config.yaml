@@ -536,7 +536,7 @@ signatures:
     patterns:
       - 'We couldn.t connect to .http|LocalEntryNotFoundError: |OfflineModeIsEnabled: |Couldn.t reach (?:.{1,200}? on the Hub|the Hugging Face Hub|http)|outgoing traffic has been disabled'
       - 'ConnectionPool\(host=.huggingface\.co., port=443\): Max retries exceeded'
-    unless: ['(?i)\bwarning\b|\bretrying\b|thrown while requesting']
+    unless: ['(?i)\bwarning\b|\bretrying\b|thrown while requesting|certificate verify failed']
     fatal: raised
     hypothesis:
       - '{{who}} needed files that are not in the local cache, and could not download them. Compute nodes often have no route to the internet.'

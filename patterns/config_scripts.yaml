@@ -11,7 +11,7 @@ signatures:
       - 'python[\d.]*(?:\.exe)?: can.t open file ''(?P<name>[^'']+)'''
       - 'line \d+: (?P<name>\S+): (?:unbound variable|parameter null or not set)'
       - '(?:line \d+|sh: \d+): (?:[Ss]yntax error(?: near|: )|unexpected EOF while looking|.{0,120}?[Bb]ad substitution|\$''\\r'': command not found)'
-      - 'sbatch: error: (?:Batch job submission failed: Invalid|invalid partition|Batch script contains DOS|Unable to open file)'
+      - 'sbatch: error: Unable to open file'
       - 'line \d+: --[\w-]+(?:=\S*)?: command not found'
     hypothesis:
       - '{{who}} never started training, because the launch script has a mistake.'

@@ -296,13 +296,12 @@ signatures:
   - id: scheduler-has-no-gpus
     title: The scheduler cannot give the job its GPUs
     blame: nobody
-    triggers: [Invalid generic resource, node configuration is not available, Insufficient nvidia.com, Insufficient amd.com, not enough slots]
+    triggers: [Invalid generic resource, node configuration is not available, Insufficient nvidia.com, Insufficient amd.com]
     patterns:
       - 'Invalid generic resource \(gres\) specification|Requested node configuration is not available'
       - 'nodes are available: .{0,300}Insufficient (?:nvidia|amd)\.com/gpu'
-      - 'There are not enough slots available in the system'
     hypothesis:
-      - 'No node that the job may use has the GPUs or slots that it asks for.'
+      - 'No node that the job may use has the GPUs, CPUs or memory that it asks for.'
     fixes:
       - summary: Open MPI counts one slot for each core, or for each mention of a host. Give each host's slots (-H host:N, or slots=N in the hostfile), start fewer processes, or add --oversubscribe
         only_if: [&slots text~not enough slots]

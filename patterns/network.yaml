@@ -461,6 +461,10 @@ signatures:
       - summary: DataParallel uses NCCL through /dev/shm and peer-to-peer. Give the container more shared memory, or use one GPU
         snippet: docker run --shm-size=16g ...  # or --ipc=host
         only_if: [frames~parallel/comm\.py]
+      - summary: One process drives several GPUs here, as DataParallel does. Give the container more shared memory, or use one GPU
+        snippet: docker run --shm-size=16g ...  # or --ipc=host
+        only_if: ['text~RuntimeError: NCCL Error [23]: ']  # only torch.cuda.nccl numbers its errors
+        unless: [frames, launcher]
       - summary: NCCL could not read this machine's topology. Unset NCCL_TOPO_FILE and NCCL_GRAPH_FILE (also in /etc/nccl.conf), mount /sys in the container, or upgrade NCCL
         only_if: ['text~real path|local path|XML|topo\.cc|search\.cc|Attribute \w+ of node']
         reference: https://github.com/NVIDIA/nccl/issues/1240
@@ -535,7 +539,7 @@ signatures:
     category: device_setup
     strength: fallback
     title: NCCL rejected an argument
-    triggers: ['invalid argument, NCCL', 'invalid argument (run with', ncclInvalidArgument]
+    triggers: ['invalid argument, NCCL', 'invalid argument (run with', 'NCCL Error 4', ncclInvalidArgument]
     patterns: ['[NR]CCL [Ee]rror.{0,300}?[,:] invalid argument|ncclInvalidArgument\b']
     unless: [Cuda failure]
     blame: nobody
@@ -559,7 +563,7 @@ signatures:
        Run initialization has timed out, 'Errno 113] No route', httpx.ConnectTimeout]
     patterns:
       - 'Error: (?:50[0234] Server Error|429 Client Error: Too Many Requests|HTTP Error (?:50[0234]|429)\b)'
-      - '(?:gaierror|URLError|ConnectError): .{0,40}Temporary failure in name resolution'
+      - '(?:gaierror|ConnectError): .{0,40}Temporary failure in name resolution'
       - 'TimeoutError: \[Errno 110\] Connection timed out\s*$|SSLEOFError: '
       - 'OSError: \[Errno 113\] No route to host\s*$|httpx\.ConnectTimeout\b'
       - 'CommError: Run initialization has timed out'
@@ -575,12 +579,14 @@ signatures:
       - summary: The Hub limits requests, and every rank makes its own. Log in, download once before the job, then run from the cache
         snippet: export HF_HUB_OFFLINE=1
         only_if: [text~429|Too Many, trace~huggingface]
+      - summary: Compute nodes often have no route to the internet. Download the file where there is access, and put it in the cache or give its local path
+        only_if: ['text~name resolution|Errno 11[03]', 'frames~download|urlretrieve|torch[/\\]hub']
       - summary: Try again. If it recurs, check that the compute nodes can reach that server
       - summary: Download what the job needs beforehand, or retry the request with back-off
     action: retry
     matches:
       - 'requests.exceptions.HTTPError: 503 Server Error: Service Unavailable for url: https://data.example.org/shard-12.tar'
-      - 'urllib.error.URLError: <urlopen error [Errno -3] Temporary failure in name resolution>'
+      - 'httpx.ConnectError: [Errno -3] Temporary failure in name resolution'
       - 'TimeoutError: [Errno 110] Connection timed out'
       - 'OSError: [Errno 113] No route to host'
     near_misses:

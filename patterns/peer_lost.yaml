@@ -110,12 +110,12 @@ signatures:
     triggers:
       [marked dead, marked as dead, NodeDiedError, raylet died, RayletDiedError, node has died, node was terminated,
        Raylet is terminated, GCS may have, GCS has likely, node has crashed, is dead or unavailable,
-       health check failed due to]
+       health check failed due to, one Ray agent failed]
     patterns:
       - 'node with (?:node id:|client ID|node id) \w+(?: and (?:address|ip): (?P<address>[\w.:-]+))?.{0,200}?marked (?:as )?dead'
       - '(?:NodeDiedError|LocalRayletDiedError)(?::|$)|local raylet died'
       - 'actor is dead because its node has died|actor died because its node (?:has died|was terminated)'
-      - 'Raylet is terminated'
+      - 'Raylet is terminated|raylet exited immediately because one Ray agent failed'
       - 'GCS may have (?:been killed|died)'
       - 'Owner.s node has crashed'
       - 'the node it was running on is dead or unavailable|health check failed due to missing too many heartbeats'
@@ -124,6 +124,9 @@ signatures:
       - 'The node was {{address}}.'
       - 'It crashed, was reclaimed, or was too overloaded to answer health checks.'
     fixes:
+      - summary: The node ended because its agent did. Read why; the usual reasons are a grpcio that does not suit this Ray, a port in use, and a lack of RAM
+        snippet: tail -n 50 /tmp/ray/session_latest/logs/*_agent.log
+        only_if: [text~agent failed]
       - summary: A node most often dies of running out of RAM or disk, or of being reclaimed. Read raylet.out on that node and gcs_server.out on the head
         snippet: ls /tmp/ray/session_latest/logs
       - check-oom-killer
@@ -343,6 +346,9 @@ signatures:
       - '{{who}} stopped because another task of the job was lost.'
       - 'Task {{culprits}} had stopped sending heartbeats.'
     fixes:
+      - summary: If it never connected, check each worker's address in TF_CONFIG or the TPU's name, that it is running, and that no proxy variable diverts the connection
+        only_if: [text~failed to connect to all addresses]
+        unless: [steps_done]
       - read-all-nodes
       - summary: If no rank shows another error, one finished first. Give every rank the same number of steps, or call hvd.join()
         only_if: [text~Horovod has been]
@@ -387,12 +393,18 @@ signatures:
       - 'Connection aborted\.'', ConnectionResetError|APIConnectionError: |ConnectError: All connection attempts failed'
       - '\bIncompleteRead[(:]|(?:ChunkedEncoding|ClientPayload|RemoteProtocol|ClientOS)Error: '
     # A failed download is not a lost peer.
-    frames: '\A(?![\s\S]*(?:huggingface_hub|datasets|wandb|mlflow|botocore|fsspec|download|urlretrieve))'
+    frames: '\A(?![\s\S]*(?:huggingface_hub|datasets|wandb|mlflow|botocore|fsspec|download|urlretrieve|torch[/\\]hub\.py))'
     fatal: raised
     hypothesis:
-      - '{{who}} lost its connection to a server, such as a generation, reward or environment server. That server''s log has the reason.'
+      - '{{who}} lost its connection to a server, or found none there. If the server is the job''s own, as for generation or rewards, its log has the reason.'
       - 'It was {{address}}, port {{port}}.'
     fixes:
+      - summary: The reply broke off partway. Try again; if it was a download, fetch the file beforehand
+        only_if: [text~IncompleteRead|ChunkedEncoding]
+        unless: [steps_done]
+      - summary: Port 8097 is Visdom's. Start its server, or turn the plots off
+        snippet: python -m visdom.server
+        only_if: [port=8097]
       - summary: Port 8265 is Ray's dashboard, which takes jobs. Start the head first, with the dashboard installed and reachable
         snippet: pip install "ray[default]"; ray start --head
         only_if: [port=8265]

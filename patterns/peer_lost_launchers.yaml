@@ -63,7 +63,7 @@ signatures:
        failed with code, failed with return code, exited with a non-zero status, 'replica(s) failed',
        experiment failed, 'job failed!', training failed, failed to run torchrun, 'run.pl: job failed', Pod failed,
        Trials did not complete, KilledWorker, 'died with <Signals', Reporting training FAILURE, 'AlgorithmError:',
-       Submitted job triggered, '... (failed ', ' Exit 1  ', ' Exit 2  ']
+       Submitted job triggered, UncompletedJobError, '... (failed ', ' Exit 1  ', ' Exit 2  ']
     patterns:
       - 'exits with return code = (?P<code>-?[1-9]\d*)'
       - '(?:\[rank: (?P<culprits>\d+)\] )?Child process with PID (?P<pid>\d+) terminated with code (?P<code>-?\d+)'
@@ -83,7 +83,7 @@ signatures:
       - 'Error: failed to run torchrun '
       - 'run\.pl: job failed|LAUNCH .{0,40}Pod failed|TuneError: .{0,4}Trials did not complete|\bKilledWorker: '
       - 'Command .{0,2000}?(?:python|torchrun|deepspeed|accelerate|mpirun|srun).{0,4000}? died with <Signals\.'
-      - 'Reporting training FAILURE|Reason: AlgorithmError:|Submitted job triggered an exception'
+      - 'Reporting training FAILURE|Reason: AlgorithmError:|Submitted job triggered an exception|UncompletedJobError: Job '
       - 'Waiting for W&B process to finish\.\.\. \(failed (?P<code>\d+)\)'
       - '^\[\d+\][+-]? +Exit (?P<code>[12]) {2,}.{0,80}(?:python|torchrun|deepspeed|accelerate|bash|sh )'
     marks: died
@@ -267,6 +267,9 @@ signatures:
     fixes:
       - summary: Load in the main process once, so that the real error is shown
         snippet: DataLoader(..., num_workers=0)
+      - summary: That thread dies when it cannot receive a batch. Raise the limit on open files, give a container more shared memory, or set pin_memory=False
+        snippet: ulimit -n "$(ulimit -Hn)"
+        only_if: [text~Pin memory]
       - check-oom-killer
     action: investigate
     references: ['pytorch/pytorch:torch/utils/data/dataloader.py']
@@ -286,6 +289,9 @@ signatures:
     fatal: raised
     hypothesis: ['{{who}} was talking to another process on the same node, which had already ended.']
     fixes:
+      - summary: An environment's process ended. Run the environments in the main process once, so that its error is shown
+        snippet: "DummyVecEnv(env_fns)  # or gymnasium.vector.SyncVectorEnv"
+        only_if: [&vector-env 'frames~subproc_vec_env|async_vector_env']
       - summary: A worker died as it started. Where processes are spawned, as on Windows, put the training under `if __name__ == "__main__":`, or load without workers
         snippet: DataLoader(..., num_workers=0)
         only_if: ['frames~popen_spawn|spawn\.py:(?:_main|spawn_main)']
@@ -293,7 +299,7 @@ signatures:
       - summary: Look above for the error of the process that ended first
       - summary: If it was a DataLoader worker, use fewer, and give a container more shared memory. With none, the real error is shown
         snippet: DataLoader(..., num_workers=0)
-        unless: ['frames~popen_spawn|spawn\.py:(?:_main|spawn_main)|managers\.py']
+        unless: ['frames~popen_spawn|spawn\.py:(?:_main|spawn_main)|managers\.py', *vector-env]
         reference: https://github.com/pytorch/pytorch/issues/46802
       - check-oom-killer
     action: investigate
@@ -309,6 +315,67 @@ signatures:
           File "/opt/env/torch/serialization.py", line 1258, in _legacy_load
             magic_number = pickle_module.load(f)
         EOFError: Ran out of input
+
+  - id: shared-tensor-sender-gone
+    title: The process that sent a tensor had already ended
+    triggers: [FileNotFoundError]
+    patterns: ['FileNotFoundError: \[Errno 2\] No such file or directory\s*$']
+    frames: ':rebuild_storage_fd\b[\s\S]*connection\.py:SocketClient'
+    fatal: raised
+    blame: nobody
+    strength: weak
+    hypothesis: ['{{who}} took a tensor from a queue after its sender had exited. The missing file is the sender''s socket, and none of yours.']
+    fixes:
+      - summary: Keep the sender alive until the tensor has been received, or send a NumPy array. If it was a DataLoader worker, look above for its error
+      - check-oom-killer
+    action: investigate
+    references: ['pytorch/pytorch:torch/multiprocessing/reductions.py']
+    matches:
+      - |-
+        Traceback (most recent call last):
+          File "/opt/env/torch/multiprocessing/reductions.py", line 495, in rebuild_storage_fd
+          File "/usr/lib/python3.11/multiprocessing/connection.py", line 646, in SocketClient
+        FileNotFoundError: [Errno 2] No such file or directory
+    near_misses: ["FileNotFoundError: [Errno 2] No such file or directory: 'a.json'"]
+
+  - id: pipe-closed
+    role: echo
+    strength: fallback
+    title: The other end of a pipe or socket was closed
+    triggers: ['BrokenPipeError: [', 'ConnectionResetError: [']
+    patterns: ['^(?:BrokenPipe|ConnectionReset)Error: \[']
+    fatal: raised
+    hypothesis: ['{{who}} was talking to a process that had ended, or had closed the connection.']
+    fixes:
+      - summary: It failed while printing, so the terminal or the command that read its output had ended. Send the output to a file, or use tmux
+        only_if: [&printing 'frames~(?:tqdm|logging)[/\\]\S*\s*\Z']
+      - cures-by-frames
+      - summary: Look above for the error of the process that ended first
+        unless: [*printing]
+      - summary: If it was a DataLoader worker, load without workers to see its error. On Windows, put the training under `if __name__ == "__main__":`
+        snippet: DataLoader(..., num_workers=0)
+        unless: [frames]
+      - check-oom-killer
+    action: investigate
+    matches: ['BrokenPipeError: [Errno 32] Broken pipe']
+    near_misses: ['Ignoring BrokenPipeError: [Errno 32] from the monitor']
+
+  - id: notebook-kernel-died
+    role: echo
+    strength: weak
+    title: The notebook's kernel died
+    triggers: [DeadKernelError, 'Restarter: restarting kernel']
+    patterns: ['DeadKernelError: |KernelRestarter: restarting kernel']
+    hypothesis: ['The kernel ended without a Python error. Usually it ran out of RAM; a crash in a native library looks the same.']
+    fixes:
+      - summary: Use less RAM, with a smaller batch, fewer workers and data that is read as needed
+      - summary: Run the code as a script in a terminal, which shows a native library's last message
+        snippet: python -X faulthandler train.py
+      - check-oom-killer
+    action: investigate
+    references: ['jupyter/jupyter_client:jupyter_client/restarter.py']
+    matches: ['nbclient.exceptions.DeadKernelError: Kernel died']
+    near_misses: ['from nbclient.exceptions import DeadKernelError']
 
   - id: spawned-worker-not-sent
     category: data

@@ -31,6 +31,50 @@ signatures:
     near_misses:
       - 'allocator.free(): released 12 blocks'
 
+  - id: windows-dll-missing
+    category: environment
+    traits: [persistent]
+    title: Windows could not load a DLL
+    triggers: ['0xC0000135', '0xC06D007E', '0xC06D007F', '3221225781', Could not locate zlibwapi]
+    patterns:
+      - 'exit code -\d+ \(0x(?:C0000135|C06D007[EF])\)|(?:exit ?code:?|status) 3221225781\b'
+      - 'Could not locate zlibwapi\.dll'
+    hypothesis: ['{{who}} ended because a DLL that a native package needs is missing, or is of another version.']
+    fixes:
+      - summary: cuDNN 8 needs zlibwapi.dll. Put the 64-bit one in a folder on PATH, such as CUDA's bin
+        only_if: [text~zlibwapi]
+      - summary: Start it from the activated environment, so that the environment's DLLs are on PATH. Then reinstall the package whose import ends the process, often NumPy with MKL
+        unless: [text~zlibwapi]
+      - summary: Install the Microsoft Visual C++ Redistributable
+        unless: [text~zlibwapi]
+    matches: ['Process finished with exit code -1073741515 (0xC0000135)']
+    near_misses: ['tensor at 0xC0000135']
+
+  - id: native-stack-overflow
+    title: The stack overflowed
+    triggers: ['0xC00000FD', '3221225725', 'exception: stack overflow']
+    patterns: ['exit code -\d+ \(0xC00000FD\)|(?:exit ?code:?|status) 3221225725\b|Windows fatal exception: stack overflow']
+    hypothesis: ['{{who}} used up its stack, through a recursion that is endless or too deep for Windows.']
+    fixes:
+      - summary: Find the function that repeats, and end its recursion. Remove any call of sys.setrecursionlimit, so that Python shows it
+        snippet: python -X faulthandler train.py
+      - summary: If the depth is right, run that code in a thread with a larger stack
+        snippet: threading.stack_size(128 * 2**20)
+    matches: ['Process finished with exit code -1073741571 (0xC00000FD)']
+    near_misses: ['tensor at 0xC00000FD']
+
+  - id: fork-unsafe-on-macos
+    traits: [persistent]
+    title: macOS ended a forked process
+    triggers: [Crashing instead]
+    patterns: ['when fork\(\) was called\..{0,120}Crashing instead']
+    hypothesis: ['{{who}} was forked while a system library was in use, which macOS does not allow.']
+    fixes:
+      - summary: Start workers with spawn, or load without workers
+        snippet: DataLoader(..., multiprocessing_context="spawn")
+    matches: ['objc[71]: +[Tide initialize] may have been in progress in another thread when fork() was called. Crashing instead.']
+    near_misses: ['Crashing instead of hanging is the default']
+
   - id: segfault
     signal: 11
     title: Segmentation fault
@@ -55,7 +99,7 @@ signatures:
       - 'Unexpected segmentation fault encountered|段错误|traps: \S+ general protection|exit code -\d+ \(0xC0000409\)'
     unless: [&advice '(?i)\b(?:if|(?-i:may)|might|can|could|avoid|prevent|handler for)\b.{0,60}(?:segmentation fault|SIG[A-Z]{3,4}|bus error|illegal instruction)|potential root causes']
     hypothesis:
-      - '{{who}} crashed with a segmentation fault in native code, and left no Python error.'
+      - '{{who}} crashed in native code, and left no Python error.'
     fixes:
       - summary: 0xC0000409 is how Windows reports an abort, often for a DLL that is missing, such as one of cuDNN's. Run it in a terminal, which shows the message
         only_if: [text~0xC0000409]
@@ -119,7 +163,7 @@ signatures:
     title: Illegal CPU instruction
     strength: weak
     marks: died
-    triggers: [signal 4, SIGILL, Illegal instruction, illegal hardware instruction, 'code: -4', 'code  : -4', 'code = -4', 'code -4', 'code 132']
+    triggers: [signal 4, SIGILL, Illegal instruction, illegal hardware instruction, 'code: -4', 'code  : -4', 'code = -4', 'code -4', 'code 132', '0xC000001D', '3221225501', was compiled to use]
     patterns:
       - '(?:(?P<host>[\w.-]+): )?rank (?P<rank>\d+) died from signal 4\b'
       - 'failed \(exitcode: -4\) local_rank: (?P<local_rank>\d+) \(pid: (?P<pid>\d+)\)'
@@ -128,11 +172,16 @@ signatures:
       - 'process (?P<local_rank>\d+) terminated with signal SIGILL'
       - 'Illegal instruction\b|illegal hardware instruction|SIGILL(?: received| \(@|: 4>)|(?i:signal:? SIGILL)'
       - '(?i)\b(?:exit|return) ?(?:code|status)(?: is|:| ?=)? {0,6}(?:-4|132)\b(?!\.\d)'
+      - 'exit code -\d+ \(0xC000001D\)|(?:exit ?code:?|status) 3221225501\b'
+      - 'library was compiled to use \S+ instructions, but these aren.t available'
     unless: [*advice, 'Xid|was encountered|CUDA']
     hypothesis:
       - '{{who}} ran an instruction that this CPU does not have.'
       - 'A library or a cached extension was probably compiled on a newer machine.'
     fixes:
+      - summary: On an Apple silicon Mac, this Python is probably an x86 build under Rosetta. Install an arm64 Python, and the packages again
+        snippet: python -c "import platform; print(platform.machine())"
+        only_if: ['text~zsh: .{0,12}illegal hardware|Illegal instruction: 4']
       - summary: DeepSpeed compiles its CPU optimizer for the machine that builds it. Delete the cached build, and rebuild on this kind of node
         snippet: rm -r ~/.cache/torch_extensions
         frameworks: [deepspeed]
@@ -188,7 +237,6 @@ signatures:
     hypothesis:
       - '{{who}} aborted inside the Python interpreter.'
       - 'It said: {{reason}}'
-      - 'A native extension that misuses reference counts or the GIL, or a thread still running at exit, is the usual reason.'
     fixes:
       - summary: An extension releases None once too often, which kills a long run. Use Python 3.12 or later, where that is harmless, or upgrade the extension. The stack does not show which it is
         only_if: ['reason~deallocating (?:None|True|False)|none_dealloc|bool_dealloc']
@@ -215,16 +263,25 @@ signatures:
   - id: native-panic
     title: A native library failed an internal check
     strength: fallback
-    triggers: [panicked at, PanicException, LLVM ERROR, Check failed, "' failed.", pure virtual method]
+    triggers: [panicked at, PanicException, LLVM ERROR, Check failed, "' failed.", pure virtual method, libprotobuf FATAL, detected by ld.so, failed assertion `, mutex lock failed]
     patterns:
       - "thread '.{1,80}'(?: \\(\\d+\\))? panicked at|PanicException: "
       - 'LLVM ERROR: |pure virtual method called'
       - '(?:\bF\d{4} |(?:^| )[FC] |\.(?:cc|cpp|h):\d+[:\]]:? ).{0,200}Check failed: '
       - '\.(?:c|cc|cpp|h|hpp):\d+: .{0,400}Assertion `.{1,300}'' failed\.'
+      - '\[libprotobuf FATAL |Inconsistency detected by ld\.so: |\.mm:\d+: failed assertion `|terminating .{0,80}mutex lock failed'
     unless: ['block: \[']
     hypothesis:
       - '{{who}} stopped on a failed internal check in a native library.'
     fixes:
+      - summary: Two packages bring different builds of protobuf. Install the versions that the framework pins, in a clean environment, or change the import order
+        only_if: [text~libprotobuf FATAL|mutex lock failed]
+      - summary: A GPU kernel was given an empty tensor, or one of over 2^31 elements. Check for an empty batch, as when the last has fewer samples than there are GPUs
+        only_if: [text~work_element_count]
+      - summary: It failed in Apple's Metal backend. Upgrade PyTorch and macOS, lower the batch size, or run on the CPU
+        only_if: ['text~\.mm:\d+: failed assertion']
+      - summary: A library that it loaded needs another that is missing or of the wrong version, often CUDA's. Install the build that matches this machine's CUDA
+        only_if: ['text~detected by ld\.so']
       - triton-crash
       - summary: The check was in CUDA or cuDNN. Install the versions of both that this build of the framework needs, check the driver, and see that the GPU has free memory
         only_if: ['text~cudnn|cudaSuccess|cublas|Convolve|stream_executor']

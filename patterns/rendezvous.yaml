@@ -165,12 +165,12 @@ signatures:
 
   - id: master-address-missing
     title: Rendezvous settings are missing
-    triggers: ['expected, but not set', rendezvous endpoint, "KeyError: 'MASTER_", port number missing, Invalid NCCL_COMM_ID]
+    triggers: ['expected, but not set', rendezvous endpoint, "KeyError: 'MASTER_", Invalid NCCL_COMM_ID]
     patterns:
       - 'environment variable (?P<variable>MASTER_ADDR|MASTER_PORT|RANK|WORLD_SIZE) expected, but not set'
       - 'KeyError: .(?P<variable>MASTER_(?:ADDR|PORT))'
       - 'of the rendezvous endpoint ''(?P<endpoint>[^'']{0,200})'' must be'
-      - 'rendezvous: port number missing|Invalid NCCL_COMM_ID'
+      - 'Invalid NCCL_COMM_ID'
     blame: nobody
     hypothesis:
       - 'The address, port, rank or world size that the ranks need for rendezvous was missing.'
@@ -196,6 +196,60 @@ signatures:
       - "ValueError: The port number of the rendezvous endpoint 'gpu-1:' must be an integer between 0 and 65536."
     near_misses: ['Using the rendezvous endpoint gpu-1:29611']
 
+  - id: init-method-unusable
+    traits: [persistent]
+    title: init_process_group was given an address that it cannot use
+    triggers: [No rendezvous handler, parameter missing, 'rendezvous: path missing', port number missing]
+    patterns:
+      - 'No rendezvous handler for \w{0,20}://'
+      - 'rendezvous: (?:rank parameter|world size parameter|path|port number) missing|ValueError: port number missing'
+    fatal: raised
+    blame: nobody
+    hypothesis: ['{{who}} failed before it contacted any other rank. Its init_method is incomplete, or this build of PyTorch does not support that kind.']
+    fixes:
+      - summary: On Windows, env:// and tcp:// need PyTorch 1.8 or later, and the gloo backend. On one GPU, skip init_process_group
+        only_if: ['text~handler for (?:env|tcp):']
+      - summary: Give a whole address, with the rank and the world size. A file's is file:///ABSOLUTE/PATH. Under torchrun, leave all three out
+        snippet: init_process_group(backend, init_method="tcp://127.0.0.1:29500", rank=rank, world_size=world_size)
+    references: ['pytorch/pytorch:torch/distributed/rendezvous.py']
+    matches:
+      - 'RuntimeError: No rendezvous handler for env://'
+      - 'ValueError: Error initializing torch.distributed using tcp:// rendezvous: rank parameter missing'
+    near_misses: ['ValueError: optimizer: lr parameter missing']
+
+  - id: store-port-forbidden
+    traits: [persistent]
+    title: The master may not use its port
+    triggers: [server socket has failed]
+    patterns: ['Error: The server socket has failed to .{0,400}?(?:Permission denied|EACCES|system error: 10013)']
+    blame: nobody
+    hypothesis: ['The system did not let the job listen on its port. Ports below 1024 need root, and Windows reserves some ranges.']
+    fixes:
+      - summary: Use another port, above 1023, in MASTER_PORT or the launcher's --master_port
+        snippet: export MASTER_PORT=29617
+    references: ['pytorch/pytorch:torch/csrc/distributed/c10d/socket.cpp']
+    matches: ['RuntimeError: The server socket has failed to listen on any local network address. port: 88, useIpv6: 0, code: -13, name: EACCES']
+    near_misses: ['[W socket.cpp:426] [c10d] The server socket has failed to bind to [::]:88 (errno: 13 - Permission denied).']
+
+  - id: rendezvous-variable-not-a-number
+    category: config
+    title: A rendezvous variable is not a number
+    triggers: [invalid literal for int]
+    patterns: ['ValueError: invalid literal for int\(\) with base 10: (?P<value>.{1,80})']
+    frames: 'rendezvous\.py:_env_rendezvous_handler\s*\Z'
+    blame: nobody
+    hypothesis: ['MASTER_PORT, RANK or WORLD_SIZE is empty or is not a number.', 'Its value is {{value}}.']
+    fixes:
+      - summary: Correct it in the launch script, where it probably comes from a variable that is unset
+        snippet: env | grep -E '^(MASTER_PORT|RANK|WORLD_SIZE)='
+    references: ['pytorch/pytorch:torch/distributed/rendezvous.py']
+    matches:
+      - |-
+        Traceback (most recent call last):
+          File "/opt/env/torch/distributed/rendezvous.py", line 240, in _env_rendezvous_handler
+        ValueError: invalid literal for int() with base 10: ''
+    near_misses: ["ValueError: invalid literal for int() with base 10: 'cat'"]
+
   - id: store-address-unusable
     title: The master's address or port cannot be used
     triggers: [gaierror, Cannot assign requested address, Permission denied, Address family not supported, Invalid argument]
@@ -219,7 +273,7 @@ signatures:
         Traceback (most recent call last):
           File "/opt/env/torch/distributed/rendezvous.py", line 185, in _create_c10d_store
             return TCPStore(
-        RuntimeError: The server socket has failed to bind to [::]:80 (errno: 13 - Permission denied).
+        RuntimeError: Permission denied
     near_misses:
       - |-
         Traceback (most recent call last):
@@ -240,15 +294,33 @@ signatures:
       - 'Error: (?:Rank \d+ is not in the range \[|Invalid rank \d+, rank should be in)'
     blame: nobody
     hypothesis:
-      - 'The processes at the rendezvous did not form one consistent job.'
+      - 'The ranks and the world size that the processes were given do not agree.'
       - 'Two of them claimed rank {{duplicate}} of {{world_size}}.'
     fixes:
+      - summary: DistributedSampler was given a rank that is not below num_replicas. Leave both out, so that it takes them from the process group
+        snippet: DistributedSampler(dataset)
+        only_if: [text~rank should be in]
+        reference: https://github.com/pytorch/pytorch/blob/main/torch/utils/data/distributed.py
       - summary: Give every node the same --nnodes and its own --node-rank, and each job its own port and --rdzv-id
     references: ['NVIDIA/nccl:src/bootstrap.cc', 'pytorch/pytorch:torch/distributed/run.py']
     matches:
       - 'NCCL WARN Bootstrap Root : rank 4 of 16 ranks has already checked in'
       - 'NCCL WARN Bootstrap Root : mismatch in rank count from procs 16 : 8'
     near_misses: ['The file has already checked in to the cache']
+
+  - id: group-larger-than-job
+    category: config
+    title: A process group has more ranks than the job
+    triggers: ["group's world size should be"]
+    patterns: ['new group.s world size should be less or equal']
+    fatal: raised
+    blame: nobody
+    hypothesis: ['The code or its parallel sizes expect more processes than were started.']
+    fixes:
+      - summary: Start as many processes as the configuration needs, or lower its GPU count and parallel sizes
+    references: ['pytorch/pytorch:torch/distributed/distributed_c10d.py']
+    matches: ["ValueError: the new group's world size should be less or equal to the world size set by init_process_group"]
+    near_misses: ["The group's world size should be 8"]
 
   # Echoes: a rank that failed before the rendezvous would explain each of these.
   - id: store-connect-failed
@@ -417,6 +489,27 @@ signatures:
       - '  "message": "RendezvousTimeoutError: ",'
     near_misses: ['Using a socket timeout of 30 s for downloads']
 
+  - id: store-timeout-in-barrier
+    role: echo
+    category: collective_timeout
+    title: A rank did not reach a barrier in time
+    triggers: [Socket Timeout]
+    patterns: ['Error: Socket Timeout']
+    frames: 'distributed_c10d\.py:(?:barrier|broadcast\w*|all_reduce|all_gather\w*)\s*\Z'
+    fatal: raised
+    hypothesis: ['{{who}} had joined the job, and timed out in its first collective. Usually rank 0 is still downloading or preparing data alone.']
+    fixes:
+      - longer-timeout
+      - summary: Read rank 0's last lines, to see what it was doing or whether it had failed
+    action: investigate
+    references: ['pytorch/pytorch:torch/distributed/distributed_c10d.py']
+    matches:
+      - |-
+        Traceback (most recent call last):
+          File "/opt/env/torch/distributed/distributed_c10d.py", line 2776, in barrier
+        RuntimeError: Socket Timeout
+    near_misses: ['RuntimeError: Socket Timeout']
+
   - id: rendezvous-closed
     role: echo
     title: The rendezvous was already closed
@@ -559,8 +652,8 @@ signatures:
       - 'The job failed while its processes were finding each other.'
       - 'It raised {{message}}'
     fixes:
-      - summary: On Windows, use the gloo backend with a file:// address, or PyTorch 1.8 or later. On one GPU, skip init_process_group
-        only_if: [text~No rendezvous handler]
+      - summary: Another job uses the same port. Use a different port
+        only_if: [text~response is expected]
       - summary: Check that every node has the same master address, port and world size, and that no earlier run still holds the port
     action: investigate
     matches:
@@ -580,15 +673,21 @@ signatures:
     strength: fallback
     triggers: ['Error:', 'Exception:']
     patterns:
-      - '^(?>.*?(?<!Type|Attribute|Name|Key|Index|Local)(?:Error|Exception): ).{0,200}?(?i:(?:(?:failed|unable) to|(?:could|can) ?not) (?:connect to|reach|start|join) (?:\S+ ){0,3}?(?:master|head|coordinator|chief|cluster|rendezvous)|(?:server|service|cluster|engine)s? (?:\S+ )?(?:was|is|did) ?n.?t (?:become )?(?:ready|start|come up)|waiting for .{0,40}?to (?:join|connect|start|register|be ready)|rendezvous|free port|response is expected)'
+      - '^(?>.*?(?<!Type|Attribute|Name|Key|Index|Local)(?:Error|Exception): ).{0,200}?(?i:(?:(?:failed|unable) to|(?:could|can) ?not) (?:connect to|reach|start|join) (?:\S+ ){0,3}?(?:master|head|coordinator|chief|cluster|rendezvous)|(?:server|service|cluster|engine)s? (?:\S+ )?(?:was|is|did) ?n.?t (?:become )?(?:ready|start|come up)|waiting for .{0,40}?to (?:join|connect|start|register|be ready)|waiting for the simulator|environment took too long to respond|rendezvous|free port|response is expected)'
     fatal: raised
     hypothesis:
-      - 'Rendezvous failed.'
+      - 'Something that the job needs did not start, or could not be reached.'
       - 'It raised {{message}}'
     fixes:
+      - summary: Give W&B's helper process longer to start, as a slow shared filesystem needs, or upgrade wandb
+        snippet: export WANDB__SERVICE_WAIT=300
+        only_if: [text~wandb service]
+      - summary: Start the simulator first, in a version that matches the client, and give it longer to load. On a server, run it without graphics
+        only_if: [text~simulator|environment took too long]
       - summary: Another job uses the same port. Use a different port
         only_if: [text~response is expected]
       - summary: Read the log of the process that was waited for, then check its address and port from this node
+        unless: [text~wandb service]
     action: investigate
     matches:
       - 'TimeoutError: the reward server was not ready after 90 s'

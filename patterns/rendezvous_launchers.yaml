@@ -10,7 +10,7 @@ signatures:
        occurred in MPI_Init, direct launched using, not reachable via ssh, SSH was not successful,
        Horovod was unable to connect, unable to run proxy, 'orted: command not', 'prted: command not',
        'orted: not found', ORTE_ERROR_LOG, HYDU_sock_connect, Error configuring interconnect, route a message,
-       "'pdsh' not installed"]
+       "'pdsh' not installed", pdsh@, PasswordAuthentication=no, 'hostname -I']
     patterns:
       - 'was unable to reliably start one or more daemons'
       - 'ssh: connect to host (?!git)(?P<address>[\w.:-]+) port \d+: '
@@ -22,12 +22,20 @@ signatures:
       - 'Horovod was unable to connect to|unable to run proxy on|launcher .pdsh. not installed'
       - '\b(?:orted|prted): (?:command )?not found'
       - 'ORTE_ERROR_LOG: Data unpack|does not know how to route a message|HYDU_sock_connect .{0,60}unable to connect|launch failed: Error configuring interconnect'
+      - 'pdsh@\S+ (?P<address>[\w.-]+): (?:rcmd: socket|connect): '
+      - 'Command .{0,40}?(?:PasswordAuthentication=no|hostname -I).{0,200} returned non-zero|suitable master address via .hostname -I'
     unless: [&step-too-large 'More processors requested than permitted|Memory required by task is not available|Unable to satisfy cpu bind request']
     blame: nobody
     hypothesis:
       - 'The launcher could not start or connect the job''s processes.'
       - 'It failed on {{address}}.'
     fixes:
+      - summary: pdsh used rsh. Make it use ssh
+        snippet: export PDSH_RCMD_TYPE=ssh
+        only_if: ['text~pdsh@\S+ \S+ (?:rcmd: socket|connect): ']
+      - summary: DeepSpeed could not find the first node's address with `hostname -I`. Give it yourself
+        snippet: deepspeed --master_addr FIRST_NODE_IP ...
+        only_if: [text~hostname -I]
       - summary: Install pdsh on the first node, or start torchrun on each node yourself
         only_if: [text~pdsh. not installed]
       - summary: Open MPI is not on the PATH of a non-interactive shell on the other nodes. Install the same version everywhere, and say where
@@ -52,6 +60,9 @@ signatures:
       - summary: Set up passwordless ssh from the first node to every node, itself included, and make the environment the same there
         snippet: ssh -o BatchMode=yes NODE hostname
         unless: [*mpi-start, 'text~srun: error: (?:Unable to create|Task launch)|configuring interconnect']
+      - summary: On one node, remove the hostfile, so that the launcher needs no ssh
+        only_if: [text~PasswordAuthentication|hostfile]
+        unless: [nodes>1]
       - summary: Open the firewall between the nodes, since the processes connect back on any port
         only_if: [text~daemons|route a message|HYDU_|Horovod was unable|run proxy]
     references:
@@ -125,3 +136,55 @@ signatures:
     references: ['openpmix/prrte:src/mca/schizo/base/schizo_base_stubs.c']
     matches: ['mpirun has detected an attempt to run as root.']
     near_misses: ['WARNING: pip was told not to attempt to run as root']
+
+  - id: mpi-not-enough-slots
+    category: config
+    title: mpirun was asked for more processes than it has slots
+    triggers: [not enough slots]
+    patterns: ['There are not enough slots available in the system']
+    blame: nobody
+    hypothesis: ['Open MPI counts one slot for each core, for each host named without a count, or for each task that the scheduler gave the job.']
+    fixes:
+      - summary: Give each host a slot count (under Slurm, raise --ntasks-per-node), or allow more processes than slots with --oversubscribe
+        snippet: mpirun -np 16 -H node1:8,node2:8 ...
+    references: ['openpmix/prrte:src/mca/rmaps/base/help-placement.txt']
+    matches: ['There are not enough slots available in the system to satisfy the 8']
+    near_misses: ['The cache has not enough slots, and grows']
+
+  - id: slurm-job-refused
+    category: config
+    title: Slurm refused the job
+    triggers: [job submission failed, Unable to allocate resources, look like a batch script, contains DOS line, invalid partition specified]
+    patterns:
+      - '(?:[Jj]ob submission failed|error: Unable to allocate resources): (?!Invalid generic resource|Requested node configuration)(?P<reason>[^(]{3,120}[^(\s])'
+      - 'sbatch: error: (?P<reason>This does not look like a batch script|Batch script contains DOS line breaks)'
+      - 'error: (?P<reason>invalid partition specified: \S{1,60})'
+    unless: ['More processors requested|Memory required by task']
+    blame: nobody
+    hypothesis: ['The job never started, because Slurm did not accept it.', 'Slurm said "{{reason}}".']
+    fixes:
+      - summary: Name an account, partition and QOS that you may use together
+        snippet: sacctmgr show associations user="$USER" format=account,partition,qos; sinfo -s
+        only_if: ['reason~invalid (?:account|partition|qos)|not permitted|partition specified']
+      - summary: Ask for less time or fewer GPUs than the QOS allows, or wait until your other jobs have ended
+        snippet: sacctmgr show qos; squeue --me
+        only_if: [reason~policy]
+      - summary: Give a --time within the partition's limit
+        snippet: sinfo -o '%P %l'
+        only_if: [reason~time limit is invalid]
+      - summary: Slurm's controller is busy or down. Submit again later, after checking that the job was not queued anyway
+        snippet: scontrol ping; squeue --me
+        only_if: [reason~timed out|contact slurm|temporarily]
+      - summary: 'Make #!/bin/bash the very first line of the script'
+        only_if: [reason~batch script$]
+      - summary: Convert the script's line endings
+        snippet: dos2unix SCRIPT
+        only_if: [reason~DOS line]
+      - summary: Compare the request with each partition's limits
+        snippet: sinfo -o '%P %l %G %c %m %D'
+        unless: [reason~batch script|timed out|contact slurm|temporarily|time limit]
+    references: ['SchedMD/slurm:src/common/slurm_errno.c', 'SchedMD/slurm:src/sbatch/sbatch.c']
+    matches:
+      - 'sbatch: error: Batch job submission failed: Invalid account or account/partition combination specified'
+      - 'srun: error: Unable to allocate resources: Invalid qos specification'
+    near_misses: ['Retrying, in case the job submission failed']

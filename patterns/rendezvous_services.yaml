@@ -235,3 +235,55 @@ signatures:
       - 'TimeoutError: Timed out waiting for engines to send initial message on input socket.'
       - "ConnectionError: The vLLM server can't be reached at 10.0.3.7:8000 after 240 seconds."
     near_misses: ['Waiting for engine 0 to load the model']
+
+  - id: tensorflow-cluster-not-formed
+    title: TensorFlow could not set up its workers
+    triggers: [Could not start gRPC server, must be configured at program, "support Op 'Nccl", provide a TPU Name]
+    patterns:
+      - 'Could not start gRPC server|Collective ops must be configured at program startup'
+      - 'No OpKernel was registered to support Op .Nccl|Please provide a TPU Name to connect to'
+    fatal: raised
+    blame: nobody
+    hypothesis: ['{{who}} failed while setting up distributed training.', 'It raised {{message}}']
+    fixes:
+      - summary: The port is probably taken. Stop earlier workers, and give each task in TF_CONFIG or the ClusterSpec its own port
+        only_if: [text~gRPC server]
+      - summary: Create the strategy first, before any other TensorFlow operation. In a notebook, restart the kernel
+        only_if: [text~program startup]
+      - summary: This build has no NCCL, as on Windows. Reduce another way
+        snippet: tf.distribute.MirroredStrategy(cross_device_ops=tf.distribute.HierarchicalCopyAllReduce())
+        only_if: [text~Op .Nccl]
+      - summary: Run on a machine that has a TPU. On a TPU VM, name it "local"
+        snippet: tf.distribute.cluster_resolver.TPUClusterResolver(tpu="local")
+        only_if: [text~TPU Name]
+    references: ['tensorflow/tensorflow:tensorflow/python/eager/context.py', 'tensorflow/tensorflow:tensorflow/python/distribute/cross_device_ops.py']
+    matches: ['RuntimeError: Collective ops must be configured at program startup']
+    near_misses: ['Logging must be configured at program startup']
+
+  - id: ray-init-misplaced
+    category: config
+    title: ray.init() was called twice, or not at all
+    triggers: [called ray.init twice, Ray has not been started yet]
+    patterns: ['Maybe you called ray\.init twice|Ray has not been started yet']
+    fatal: raised
+    hypothesis: ['{{who}} used Ray before connecting to it, or connected a second time.']
+    fixes:
+      - summary: Connect once, before the first use. In a notebook, call ray.shutdown() first
+        snippet: 'if not ray.is_initialized(): ray.init()'
+    references: ['ray-project/ray:python/ray/_private/worker.py']
+    matches: ['RuntimeError: Maybe you called ray.init twice by accident?']
+    near_misses: ['The test called ray.init twice on purpose']
+
+  - id: metric-processes-not-found
+    title: A distributed metric could not find the other processes' files
+    triggers: [Expected to find locked file]
+    patterns: ['Expected to find locked file \S+ from process']
+    fatal: raised
+    blame: nobody
+    hypothesis: ['evaluate joins the processes through lock files in its cache. The nodes do not share that folder, its filesystem has no locks, or another job uses the same files.']
+    fixes:
+      - summary: Gather the predictions yourself, and load the metric without num_process and process_id
+      - summary: Or give it a cache_dir that all nodes share and can lock, and an experiment_id for this job alone
+    references: ['huggingface/evaluate:src/evaluate/module.py']
+    matches: ["ValueError: Expected to find locked file /cache/run-2-0.arrow.lock from process 1 but it doesn't exist."]
+    near_misses: ['Expected to find locked files: none']

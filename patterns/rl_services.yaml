@@ -170,3 +170,19 @@ signatures:
         aiohttp.web_exceptions.HTTPRequestEntityTooLarge: Request Entity Too Large
     near_misses:
       - 'The upload exceeds the maximum size of a part, and is split'
+
+  - id: generation-server-lacks-route
+    title: The generation server does not have the trainer's routes
+    category: config
+    triggers: ['Request failed: 404']
+    patterns: ['Exception: Request failed: 404, ']
+    fatal: raised
+    blame: nobody
+    hypothesis: ['The server answered, but does not know the request. It was started with another command or version than the trainer expects, or another program has that port.']
+    fixes:
+      - summary: Start the server with the command that this TRL version documents, from the same environment, and check vllm_server_host and vllm_server_port
+        snippet: trl vllm-serve --model MODEL
+      - without-proxy
+    references: [huggingface/trl:trl/extras/vllm_client.py]
+    matches: ['Exception: Request failed: 404, {"detail":"Not Found"}']
+    near_misses: ['Exception: Request failed: 500, Internal Server Error']

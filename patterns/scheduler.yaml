@@ -28,6 +28,9 @@ signatures:
     fixes:
       - &resume
         summary: Resume from {{checkpoint}}
+      - summary: The limit was on CPU time, as login nodes set. Run it as a batch job, or raise the limit
+        snippet: ulimit -t
+        only_if: [text~CPU time limit]
       - summary: Resubmit it with a longer time limit
       - summary: To save just before the limit, ask for SIGTERM five minutes early and handle it in the training loop
         snippet: '#SBATCH --signal=TERM@300'
@@ -233,6 +236,16 @@ signatures:
       - summary: It was waiting for a DataLoader worker. If it had hung there, load without workers, or stop OpenCV's threads with cv2.setNumThreads(0)
         snippet: DataLoader(..., num_workers=0)
         only_if: ['frames~dataloader\.py:_try_get_data']
+        unless: [steps_done]
+      - summary: It was waiting for a file lock. If no other process was downloading or building, delete the .lock files in that cache, or move the cache to a local disk
+        only_if: ['frames~filelock[/\\]']
+      - summary: It was waiting for DataParallel's GPUs. If it hangs at the first step, turn off peer-to-peer transfers, or disable PCIe ACS and the IOMMU
+        snippet: export NCCL_P2P_DISABLE=1
+        only_if: ['frames~parallel[/\\](?:parallel_apply|comm)\.py']
+        unless: [steps_done]
+      - summary: It was waiting for Ray. If it had hung there, see whether it asks for more GPUs or CPUs than the cluster has free
+        snippet: ray status
+        only_if: ['frames~ray[/\\]_private[/\\]worker\.py:(?:get|wait)']
         unless: [steps_done]
       - *resume
       - summary: Restart it, unless it was stopped on purpose

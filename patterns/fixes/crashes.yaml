@@ -28,6 +28,17 @@ crash-cures:
     - summary: It crashed in an extension that was compiled on first use. Delete the cached build, and compile it with the CUDA version that PyTorch was built for
       snippet: rm -r ~/.cache/torch_extensions
       only_if: ['frames~(?:deepspeed/ops/|utils/cpp_extension\.py).*\s*\Z']
+    - summary: It crashed in Open3D. Releases up to 0.18 crash with NumPy 2, so upgrade Open3D or go back to NumPy 1
+      snippet: pip install "numpy<2"
+      only_if: ['frames~/open3d/.*\s*\Z']
+      unless: [numpy<2]
+    - summary: It crashed in Faiss, whose OpenMP often clashes with PyTorch's. Install both from one source, and pass it contiguous float32 arrays
+      snippet: export OMP_NUM_THREADS=1
+      only_if: ['frames~/faiss/.*\s*\Z']
+    - summary: It crashed in a compiled extension. Rebuild it for this PyTorch and CUDA, with a compiler that they support, after deleting its build folder
+      only_if: ['frames~/(?:mmcv|detectron2|spconv|MinkowskiEngine|torch_(?:scatter|sparse|cluster)|pytorch3d|apex|maskrcnn_benchmark|warprnnt\w*)/.*\s*\Z']
+    - summary: It crashed while a module was being imported. Change the import order (torch first), or reinstall the package that it imports
+      only_if: ['frames~-packages/\S+:<module>\s*\Z']
     - summary: Upgrade PyTorch, or go back to the PyTorch and Python versions that the project was tested with. Use a clean environment, and rebuild compiled extensions in it
       unless: [framework=tensorflow|jax|paddle, 'text~tensorflow|paddle|detected by the operating system']
       reference: https://github.com/sbi-dev/sbi/issues/656
@@ -47,7 +58,7 @@ triton-crash:
   fixes:
     - summary: It crashed in Triton's compiler. Install the Triton version that this PyTorch requires, or upgrade both, and delete the cache
       snippet: rm -r ~/.triton/cache
-      only_if: [&in-triton 'trace~mlir::|/triton/|llvm\.nvvm']
+      only_if: [&in-triton 'trace~mlir::|/triton/|llvm\.nvvm|MmaLayout|mma layout']
       reference: https://github.com/triton-lang/triton/issues/1669
     - summary: Many Triton kernels, and bfloat16, need an Ampere GPU (sm_80) or newer. On an older one, use float16 and turn those kernels off
       only_if: [*in-triton, 'text~mma|Cannot select']

@@ -108,6 +108,9 @@ dlc-ports:
 
 own-gpu:
   fixes:
+    - summary: Give the trainer and the vLLM server different GPUs, with a CUDA_VISIBLE_DEVICES for each
+      only_if: ['trace~vllm_client|distinct roles']
+      unless: [framework=ray]
     - summary: Select the GPU by local rank before anything else, and remove any hard-coded device. Visible GPUs always count from 0
       snippet: torch.cuda.set_device(int(os.environ["LOCAL_RANK"]))
       unless: [framework=verl|openrlhf|vllm|sglang|jax|tensorflow|paddle]
@@ -172,3 +175,22 @@ first-worker-cures:
       snippet: ray stop --force
     - summary: If it is just slow to start, as on a shared filesystem, wait longer. Or upgrade verl, which no longer uses this actor
       snippet: trainer.ray_wait_register_center_timeout=1200
+
+download-beforehand:
+  fixes:
+    - summary: Download the file where there is access, and put it in the cache or give its local path
+
+download-cures:
+  fixes:
+    - summary: The Hub's Xet storage failed. Download over plain HTTP, or upgrade hf_xet
+      snippet: export HF_HUB_DISABLE_XET=1
+      only_if: [text~CAS service]
+    - summary: Give the Hub longer to answer, and run it again. Files that are complete stay in the cache
+      snippet: export HF_HUB_DOWNLOAD_TIMEOUT=120
+      only_if: [text~timed out, 'trace~huggingface|hf\.co']
+    - summary: tiktoken downloads its vocabulary on first use. Load it once where there is access, into a cache that the nodes share
+      snippet: export TIKTOKEN_CACHE_DIR=SHARED_CACHE
+      only_if: [trace~tiktoken]
+    - download-beforehand
+    - summary: Check that this node has internet access, or name your site's proxy. On Kaggle, turn Internet on in the notebook's settings
+      snippet: export https_proxy=http://PROXY:PORT
