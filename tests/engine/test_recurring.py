@@ -52,6 +52,14 @@ def test_a_kind_is_counted_with_its_ranks_and_its_last_line():
     assert finding.last.number == log.count(b"\n")
 
 
+@pytest.mark.parametrize("other", [caught("ValueError: no verdict for you", "rank"), caught(OOM), "Killed\n"])
+def test_counting_many_at_once_stops_at_anything_else(other, monkeypatch):
+    log = run(prefix="[rank{}]: ", last=other) + run(prefix="[rank{}]: ")
+    at_once = counted(log), diagnosis_of([log])
+    monkeypatch.setattr(recurring, "_same_again", lambda *_: ())
+    assert (counted(log), diagnosis_of([log])) == at_once
+
+
 def test_both_exceptions_of_a_chain_are_counted():
     assert sorted(each.line.text.partition(":")[0] for each in counted(run(chained=True))) == [
         "LookupError",

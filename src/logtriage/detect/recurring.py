@@ -6,7 +6,7 @@ same triggers. A kind recurs once the job has trained on after it many times. It
 
 import re
 from bisect import bisect_right
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from hashlib import blake2b
 
@@ -66,7 +66,10 @@ def needs_whole_tracebacks(attempt: Attempt) -> bool:
 
 
 def count_recurring(context: ParseContext, start: int, ends: Sequence[int], indexes: tuple[int, ...]) -> int | None:
-    """Counts the traceback at `start` if its kind recurs, and returns its end. `ends` and `indexes` are the scan's."""
+    """Counts the traceback at `start` if its kind recurs, and any more of it. Returns where they end.
+
+    `ends` and `indexes` are the scan's.
+    """
     stream, block, attempt = context.stream, context.block, context.timeline.attempt
     if attempt.tracebacks < PARSED_FIRST:
         attempt.tracebacks += 1
@@ -75,9 +78,9 @@ def count_recurring(context: ParseContext, start: int, ends: Sequence[int], inde
     if not found or stream.rollout or stream.summary_entry or attempt.completion_lines or attempt.is_stopping:
         return None
     end = found.end()
-    hits = context.triggers.hits_of(indexes[bisect_right(ends, start) : bisect_right(ends, end)])
-    shape = block.text[start : found.end("exception")].translate(None, b"0123456789")
-    kind, specific = _kind_of(shape, hits, context.catalogue)
+    first, last_hit = bisect_right(ends, start), bisect_right(ends, end)
+    hits = context.triggers.hits_of(indexes[first:last_hit])
+    kind, specific = _kind_of(_shape(found), hits, context.catalogue)
     if not kind or not _recurs(attempt, kind):
         return None
     if found["link"] and block.offset + start > attempt.counted_to + _MAX_GAP_BYTES:
@@ -87,8 +90,12 @@ def count_recurring(context: ParseContext, start: int, ends: Sequence[int], inde
         if _is_awaited(attempt, last) or context.catalogue.match(last.text, specific):
             return None
     if finding := attempt.warnings.kinds.get(RECURRING, {}).get(kind):
-        finding.count += 1
-        context.counted[attempt.number, kind, found["prefix"]] = finding, found.span("last")
+        # With no error open and nothing else to read, the steps between them can be parsed afterwards.
+        may_go_on = not (attempt.bursts or specific or stream.lookahead_lines or found["link"])
+        run = [found, *_same_again(found, ends, indexes, first, last_hit)] if may_go_on else [found]
+        finding.count, end = finding.count + len(run), run[-1].end()
+        for prefix, each in {each["prefix"]: each for each in run}.items():
+            context.counted[attempt.number, kind, prefix] = finding, each.span("last")
     elif finding := _caught_finding(context, start, end, hits):
         attempt.warnings.kinds.setdefault(RECURRING, {})[kind] = finding
         stream.changes += 1
@@ -97,6 +104,24 @@ def count_recurring(context: ParseContext, start: int, ends: Sequence[int], inde
         return None
     attempt.counted_to = block.offset + end
     return end
+
+
+def _shape(found: re.Match[bytes]) -> bytes:
+    return found.string[found.start() : found.end("exception")].translate(None, b"0123456789")
+
+
+def _same_again(
+    found: re.Match[bytes], ends: Sequence[int], indexes: tuple[int, ...], first: int, last: int
+) -> Iterator[re.Match[bytes]]:
+    """The tracebacks of the same kind that follow, with no trigger between them. Its hits are `first` to `last`."""
+    text, shape, own = found.string, _shape(found), indexes[first:last]
+    for at in range(last, len(ends), len(own)):
+        after = at + len(own)
+        start = text.rfind(b"\n", 0, ends[at] - 1) + 1
+        again = _WHOLE.match(text, start, start + _MAX_BYTES) if indexes[at:after] == own else None
+        if not again or bisect_right(ends, again.end(), at) != after or _shape(again) != shape:
+            return
+        yield again
 
 
 def note_last_counted(context: ParseContext) -> None:
