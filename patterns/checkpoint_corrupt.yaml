@@ -7,13 +7,12 @@ signatures:
     patterns:
       - 'PytorchStreamReader failed (?:reading|locating|opening|getting)(?: zip archive| file (?P<member>[\w./-]+))?'
       - 'failed finding central directory|invalid header or archive is corrupted'
+    unless: ['constants\.pkl: file not found']
     hypothesis:
       - '{{who}} could not read a torch.save archive.'
       - 'The part that failed is {{member}}.'
       - 'A save, copy or download was interrupted, or the file was read while it was still being written.'
     fixes:
-      - summary: If the file came from torch.save, read it with torch.load. torch.jit.load takes only TorchScript
-        only_if: ['text~constants\.pkl']
       - interrupted-save
       - fetch-again
       - earlier-checkpoint
@@ -98,6 +97,10 @@ signatures:
         snippet: git lfs install && git lfs pull
         only_if: ['text~load key, .v.|operand 118|git-lfs|ModelProto|ParseFromArray']
         reference: https://github.com/SAI990323/TALLRec/issues/50
+      - summary: The file is an archive. Unpack it, and load the checkpoint inside
+        only_if: ['text~load key, .\\x1f|filename .storages. not found']
+      - summary: Give TensorFlow the checkpoint's prefix, such as model.ckpt-1000, without .data, .index or .meta. Weights in HDF5 need a name that ends in .h5
+        only_if: [text~not an sstable]
       - summary: The file is a web page, such as a login or a quota notice. Download it again from the direct link
         only_if: ['text~load key, .<.|operand 60']
       - fetch-again
@@ -306,7 +309,7 @@ signatures:
     triggers: ['Error:', 'Exception:']
     patterns:
       - '^(?>.*?(?<!Type|Attribute|Name|Key|Index|Local)(?:Error|Exception): )(?i:(?=.{0,300}?(?:\bcheckpoints?\b|\bcheckpointed\b|\bckpt|state.?dict|\b(?:saved|pre-?trained|model) weights|weights? file)).{0,300}?(?:corrupt|damaged|truncated|incomplete|is empty|checksum|\bmd5|\bsha-?256|missing shard|invalid header))'
-      - 'UnpicklingError: (?!pickle data was trunc)|Failed to find any matching files for|Error: .{0,200}?(?:Read (?:less|fewer) bytes than requested|bad superblock)'
+      - 'UnpicklingError: (?!pickle data was trunc)|Error: .{0,200}?(?:Read (?:less|fewer) bytes than requested|bad superblock)'
       - '(?:Error|Exception): (?=.{0,300}?\.(?:ckpt|pth?|safetensors|distcp)\b).{0,300}?(?i:\b(?:bad|broken|corrupt\w*|not a valid)\b)'
     unless:
       - '(?i)(?:gradient|activation|reentrant).checkpoint|recomput|Weights only load'

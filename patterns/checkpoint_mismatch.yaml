@@ -161,6 +161,10 @@ signatures:
         reference: https://github.com/huggingface/blog/pull/460
       - summary: One side is a packed 4-bit weight. Load it with the quantization that saved it, and save from a merged model that is not quantized
         only_if: ['text~Size\(\[\d{6,}, 1\]\)']
+      - summary: The first layer takes another number of channels. Give the model the channels that it was trained with, or load the weights first and then replace that layer
+        only_if: ['text~Size\(\[(\d+), 3, (\d+, \d+)\]\).*Size\(\[\1, (?!3,)\d, \2\]\)']
+      - summary: If you did not change the configuration, upgrade transformers. An old release builds the smaller key and value layers of newer models at full size
+        only_if: ['text~set a tensor of shape torch\.Size\(\[(?:256|512|1024), (\d{4})\]\) in "weight" \(which has shape torch\.Size\(\[\1, \1\]']
       - summary: An old transformers builds newer models with the wrong shapes. If you did not change the configuration, upgrade transformers
         only_if: ['frames~/transformers/modeling_utils\.py', 'text~[kvq]_proj']
         unless: [key~lora_]
@@ -257,6 +261,10 @@ signatures:
         frameworks: [deepspeed]
         only_if: [text~Missing key.*base_model]
         reference: https://github.com/huggingface/peft/issues/1453
+      - summary: The names differ by a prefix, as when the model was saved inside a wrapper or a LightningModule. Strip or add it before loading
+        snippet: 'state = {key.removeprefix(PREFIX): value for key, value in state.items()}'
+        only_if: ['text~(?s)Missing key\(s\) in state_dict: "([\w.]+)".*Unexpected key\(s\) in state_dict: "[\w.]+\.\1"|Missing key\(s\) in state_dict: "[\w.]+?\.([\w.]+)".*Unexpected key\(s\) in state_dict: "\2"']
+        unless: [text~base_model\.]
       - summary: That key is a buffer, not a weight, and only some releases of transformers save it. Load with strict=False, or install the transformers that saved the checkpoint
         only_if: ['key~\.(?:position_ids|inv_freq|masked_bias)$']
         reference: https://github.com/reppy4620/Dialog/issues/15

@@ -25,6 +25,43 @@ signatures:
     near_misses:
       - 'ModuleNotFoundError: No module named ''tide.nets'''
 
+  - id: checkpoint-wrong-loader
+    title: The checkpoint was read with another format's loader
+    triggers: ['constants.pkl: file not found', load persistent id instruction]
+    patterns:
+      - 'failed locating file constants\.pkl: file not found|A load persistent id instruction was encountered'
+    fatal: raised
+    hypothesis:
+      - '{{who}} read a file that torch.save probably wrote with a loader for TorchScript or for plain pickles.'
+    fixes:
+      - summary: Read it with torch.load. torch.jit.load takes only TorchScript, which torch.jit.save writes
+        only_if: ['text~constants\.pkl']
+      - wrong-loader
+    references: [pytorch/pytorch:torch/serialization.py]
+    matches:
+      - 'RuntimeError: PytorchStreamReader failed locating file constants.pkl: file not found'
+    near_misses:
+      - 'RuntimeError: PytorchStreamReader failed locating file data/7: file not found'
+
+  - id: checkpoint-prefix-not-found
+    title: TensorFlow found no checkpoint with that prefix
+    category: config
+    triggers: [Failed to find any matching files]
+    patterns:
+      - 'Failed to find any matching files for (?P<path>\S*)'
+    fatal: raised
+    hypothesis:
+      - '{{who}} found no checkpoint files. Usually the path is wrong, or names a folder or one file instead of their common prefix.'
+      - 'It looked for {{path}}.'
+    fixes:
+      - summary: Give the absolute prefix that the .index and .data files share, such as model.ckpt-1000
+        snippet: tf.train.latest_checkpoint(folder)
+      - summary: If those files are missing, download or copy the whole checkpoint again
+    matches:
+      - 'NotFoundError: Unsuccessful TensorSliceReader constructor: Failed to find any matching files for /runs/tide/ckpt'
+    near_misses:
+      - 'Failed to find any matching files in the cache'
+
   - id: checkpoint-format-unexpected
     title: The checkpoint was written by different code
     strength: weak

@@ -17,6 +17,10 @@ signatures:
       - '{{who}} could not collate samples into a batch because their sizes differ.'
       - 'One is {{first}} and another {{other}}.'
     fixes:
+      - summary: The label is probably text or a list. Map each label to one integer, as with class_encode_column
+        only_if: ['text~features \(.label. in this case']
+      - summary: If the labels are token ids, pad them in the collator, with DataCollatorForSeq2Seq or DataCollatorForTokenClassification. If they are class names, map them to integers
+        only_if: ['text~features \(.labels. in this case']
       - pad-samples
       - other-versions
     references: &pad_references
@@ -119,6 +123,9 @@ signatures:
         only_if: [text~sample_packing]
       - summary: Put the images in one subfolder for each class, with a known extension, and remove empty folders such as .ipynb_checkpoints
         only_if: [text~subfolders|class folder|valid file for the classes]
+      - summary: Put one .txt file for each image, with the same name, in a labels folder beside the images folder. Then delete the .cache file
+        only_if: [text~No labels found in]
+        reference: https://github.com/ultralytics/ultralytics/blob/main/ultralytics/data/dataset.py
       - summary: Raise data.max_prompt_length if overlong prompts were filtered out, or lower data.train_batch_size
         frameworks: [verl]
       - summary: Check the data path and file extension on every node, and print the dataset's length after each loading and filtering step
@@ -388,8 +395,8 @@ signatures:
     triggers:
       ["didn't find [", sample keys, duplicate file name in tar, not found in the dataset, not found in dataset,
        MissingDateError, could not find response key, annotation ids in, larger than input image, for bbox,
-       infer channel dimension, mean must have, Results do not correspond, cardinality is ambiguous,
-       inconsistent numbers of samples, Mismatched image shape, is required but could not be found,
+       infer channel dimension, mean must have, Results do not correspond,
+       Mismatched image shape, is required but could not be found,
        parse serialized Example, must contain a column, labels in your dataset are, Failed to retrieve the dataset,
        previously unseen labels, Image Not Found, 'applying transform <', bbox should have, BoxMode.convert takes,
        No ground-truth boxes, Expected target boxes]
@@ -398,7 +405,7 @@ signatures:
       - 'Error: .{0,120}?not found in (?:the )?dataset|MissingDateError: |Could not find response key|Annotation ids in .{1,300}? are not unique'
       - 'Required crop size .{1,40}? is larger than input image|Expected [xy]_m(?:in|ax) for bbox|[xy]_max is less than or equal to [xy]_min for bbox'
       - 'Unable to infer channel dimension format|mean must have \d+ elements if'
-      - 'Results do not correspond to current coco set|Data cardinality is ambiguous|input variables with inconsistent numbers of samples|Mismatched image shape'
+      - 'Results do not correspond to current coco set|Mismatched image shape'
       - 'is required but could not be found|Can.t parse serialized Example|must contain a column|All labels in your dataset are -100|Failed to retrieve the dataset'
       - 'contains previously unseen labels|Error: Image Not Found|Error: applying transform <'
       - 'bbox should have \d dimensions|BoxMode\.convert takes either|No ground-truth boxes available|Expected target boxes to be a tensor of shape'
@@ -414,6 +421,14 @@ signatures:
         only_if: [text~are -100|response key]
       - summary: Raise --max_length, or lower MAX_PIXELS for images. Each sample that was tried was too long or unreadable
         only_if: [text~retrieve the dataset]
+      - summary: Give each image its boxes as a tensor of shape (N, 4), also when it has one or none
+        snippet: torch.as_tensor(boxes, dtype=torch.float32).reshape(-1, 4)
+        only_if: [text~boxes to be a tensor of shape]
+      - summary: Clip the boxes to the image, with clip=True in BboxParams, and check that its format is that of the annotations
+        only_if: ['text~Expected [xy]_m\w+ for bbox']
+        reference: https://github.com/albumentations-team/albumentations/blob/1.4.18/albumentations/core/bbox_utils.py
+      - summary: The predictions have image ids that the annotation file lacks. Evaluate against the file of that split, with ids of the same type, and delete any cached annotations
+        only_if: [text~current coco set]
       - summary: Correct or filter out the annotations whose box has zero width or height or lies outside the image, and check the box format (xyxy or xywh)
         only_if: [text~bbox|boxes]
         reference: https://github.com/sovit-123/fasterrcnn-pytorch-training-pipeline/issues/44
@@ -554,7 +569,7 @@ signatures:
       - 'all elements of target should be between 0 and 1|All bounding boxes should have positive height and width'
       - 'Label class (?P<label>\d+) exceeds nc='
     hypothesis:
-      - '{{who}} found a label or token id outside the range that the model was built for.'
+      - '{{who}} found a label, a box or a token id outside the range that the model takes.'
       - 'The value is {{label}}.'
     fixes:
       - summary: Set the number of classes to the largest label plus one. Labels start at 0, and a value such as 255 or -1 needs ignore_index

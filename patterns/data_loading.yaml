@@ -36,6 +36,25 @@ signatures:
     near_misses:
       - "RuntimeError: output with shape [1, 224, 224] doesn't match the broadcast shape [3, 224, 224]"
 
+  - id: sample-counts-differ
+    title: The inputs and the labels differ in number
+    triggers: [cardinality is ambiguous, inconsistent numbers of samples, Size mismatch between tensors]
+    patterns:
+      - 'Data cardinality is ambiguous|input variables with inconsistent numbers of samples|AssertionError: Size mismatch between tensors'
+    fatal: raised
+    hypothesis:
+      - '{{who}} was given arrays that must have one row for each sample, and their lengths differ.'
+      - 'It raised {{message}}'
+    fixes:
+      - summary: Give every array the samples in its first dimension, and take them from the same split. train_test_split returns x_train, x_test, y_train, y_test, in that order
+      - summary: If one array holds predictions, collect them for every batch, with drop_last=False
+        only_if: [text~inconsistent numbers]
+    references: [keras-team/keras:keras/src/trainers/data_adapters/data_adapter_utils.py]
+    matches:
+      - 'ValueError: Found input variables with inconsistent numbers of samples: [731, 704]'
+    near_misses:
+      - 'RuntimeError: Size mismatch between tensors of two ranks'
+
   - id: dataset-code-failed
     title: Loading a sample failed
     strength: weak
@@ -159,7 +178,7 @@ signatures:
     triggers: ['Error:', 'Exception:']
     patterns:
       - '^(?>.*?(?<!Type|Attribute|Name|Key|Index|Local)(?:Error|Exception): )(?i:(?=.{0,200}?\b(?:data ?sets?|training data|annotations?|manifest|corpus|utterances?|sentences?|conversations?|role|samples?|examples?|label file|(?:image|audio|video)(?: file)?s?)\b).{0,200}?(?:\bno\b|empty|invalid|corrupt|malformed|missing|too (?:long|short|few|many|small)|exceed|format|(?:failed|unable) to (?:read|load|fetch|decode|open|parse)|(?:can|could) ?not (?:read|load|decode|open|parse)))'
-      - 'ValueError: (?:Sample larger than population|empty range (?:for|in) rand|Only one class (?:is )?present|.a. (?:cannot be empty|must be (?:non-empty|greater than 0))|Cannot take a larger sample|Failed to convert a NumPy array)'
+      - 'ValueError: (?:Sample larger than population|empty range (?:for|in) rand|Only one class (?:is )?present|.a. (?:cannot be empty|must be (?:non-empty|greater than 0))|Cannot take a larger sample)'
       - '(?:Value|Assertion|Runtime)Error: .{0,200}?(?i:\b(?:utterances?|annotations?|manifest|corpus|bounding box(?:es)?|(?:training|validation) (?:data|set)|data ?sets?)\b)'
     unless:
       - '(?i)for example|docker|container|kernel image|argument|--\w|must be (?:provided|specified)|supported for'
@@ -169,9 +188,6 @@ signatures:
       - 'It raised {{message}}'
     fixes:
       - cures-by-frames
-      - summary: Convert the data to one numeric type and shape
-        snippet: np.asarray(x).astype("float32")
-        only_if: [text~convert a NumPy array]
       - summary: Sample fewer items than the data has, or add data. A count of 0 usually means a wrong path
         only_if: [text~larger than population|larger sample|empty range|cannot be empty|non-empty|greater than 0]
       - summary: Compute the metric over the whole evaluation set, and make the split stratified, so that both classes are in it

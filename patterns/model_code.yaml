@@ -157,7 +157,9 @@ signatures:
       - summary: Reduce the loss to one number. DataParallel returns one for each GPU
         snippet: loss.mean().backward()
         only_if: [text~scalar outputs]
-      - summary: Pass allow_unused=True to autograd.grad, or leave out the inputs that the output does not depend on
+      - summary: Differentiate with respect to the very tensor that the forward pass used, not a slice, a view or a copy made afterwards
+        only_if: [text~not have been used]
+      - summary: If some inputs are unused on purpose, leave them out, or pass allow_unused=True and expect None for them
         only_if: [text~not have been used]
       - summary: Detach it first
         snippet: tensor.detach().cpu().numpy()
@@ -171,9 +173,13 @@ signatures:
         only_if: [text~non-leaf]
       - summary: Copy the state dict instead, or remove weight_norm and detach cached tensors before deepcopy
         only_if: [text~deepcopy]
+      - summary: Give fit the labels too, as y or as the second item of each batch. In your own loop, compute the loss inside the GradientTape, without NumPy, argmax or rounding
+        only_if: [text~No gradients provided]
       - summary: Switch gradient checkpointing (use_checkpoint) off for frozen blocks, or use torch.utils.checkpoint with use_reentrant=False
         only_if: [text~differentiated Tensors does not|none of output has]
         reference: https://github.com/cloneofsimo/lora/issues/253
+      - summary: Call requires_grad_() on each input of autograd.grad before the forward pass, and leave frozen parameters out
+        only_if: [text~differentiated Tensors does not]
       - summary: The AdamW of transformers runs Lightning's closure without gradients. Use torch.optim.AdamW, or upgrade Lightning
         only_if: [text~have a grad_fn, 'frames~/transformers/optimization\.py:step']
         reference: https://github.com/Lightning-AI/pytorch-lightning/issues/18222
@@ -183,7 +189,7 @@ signatures:
         unless: [framework=lightning|pytorch]
         reference: https://github.com/lm-sys/FastChat/issues/581
       - summary: Check that some parameters have requires_grad=True (load an adapter with is_trainable=True), and that no_grad, detach, item or argmax does not lie on the way to the loss
-        only_if: [text~not require grad|No gradients provided]
+        only_if: [text~not require grad]
       - summary: With gradient checkpointing and frozen inputs, pass use_reentrant=False, or call enable_input_require_grads() on a Hugging Face model
         only_if: [text~have a grad_fn, framework=lightning|pytorch]
       - other-versions
@@ -321,6 +327,9 @@ signatures:
         only_if: [text~sharding strategy|Sharding propagation]
       - summary: Load without device_map="auto" and low_cpu_mem_usage, or give it enough memory. Offloaded weights, and those missing from the checkpoint, stay on the meta device
         only_if: [text~meta tensor, packages=transformers|accelerate|diffusers|peft]
+      - summary: If the model was loaded with device_map="auto" or low_cpu_mem_usage, weights that were offloaded or missing have no data. Load it without those, or give it enough memory
+        only_if: [text~meta tensor]
+        unless: [frames]
       - summary: Give a model built on the meta device storage with to_empty, and load its weights, before use
         only_if: [text~meta tensor]
       - summary: DeepSpeed gathered parameters of several dtypes together. Load the model and its adapter in one dtype, or upgrade deepspeed
@@ -377,7 +386,8 @@ signatures:
        is invalid for input of size, given groups=, to match target, must be the same as input size,
        'size mismatch, ', dimension out of range, match the broadcast shape, given normalized_shape,
        same number of dimensions, not be broadcast, not broadcast input, cannot reshape, shape of the mask,
-       incompatible shapes, dimensions must be equal, is incompatible with the layer, -dimensional input for,
+       incompatible shapes, dimensions must be equal, is incompatible with the layer, is incompatible with layer,
+       -dimensional input for,
        D target tensor, more than 1 value per channel, output size is too small, kernel size can't be greater,
        running_mean should contain, view size is not compatible, batch2 tensor, too many indices for, EinopsError,
        using a target size, must have shape, number of dims, desired ordering of, must match the shape of,
@@ -387,7 +397,7 @@ signatures:
        non-empty TensorList, input.numel() == 0, is out of bounds for dimension, D (unbatched), ) are incompatible,
        Broadcast dimension mismatch, truth value of an array, one element tensors can be, expected 1D, expected 2D,
        expected 3D, expected 4D, expected 5D, multi-target not supported, weight tensor should be defined,
-       chunk expects at least]
+       chunk expects at least, mat1 dim 1 must]
     patterns:
       - 'mat1 and mat2 shapes cannot be multiplied(?: \((?P<left>\w+) and (?P<right>\w+)\))?'
       - 'size of (?:tensor a|the tensor) \((?P<left>\d+)\) must match the (?:size of tensor b|existing size) \((?P<right>\d+)\)'
@@ -396,14 +406,14 @@ signatures:
       - 'Expected input batch_size \((?P<left>\d+)\) to match target batch_size \((?P<right>\d+)\)'
       - 'Given groups=\d+, (?:weight of size|expected weight)|must be the same as input size|size mismatch, (?:m1|got)|Dimension out of range \(expected|doesn.t match the broadcast shape|Given normalized_shape='
       - 'Tensors must have same number of dimensions|could not (?:be )?broadcast (?:together|input array)|cannot be broadcast to indexing|cannot reshape (?:array|tensor) of|The shape of the mask .{0,80}? does not match'
-      - '[Ii]ncompatible shapes(?::| for broadcasting)|Dimensions must be equal, but are|is incompatible with the layer|Input to reshape is a tensor with|requires contracting dimensions'
+      - '[Ii]ncompatible shapes(?::| for broadcasting)|Dimensions must be equal, but are|is incompatible with (?:the )?layer|Input to reshape is a tensor with|requires contracting dimensions'
       - '[Ee]xpected \d-dimensional input for|[Ee]xpected \dD (?:or \dD )?input|Expected \dD \(unbatched\) or|0D or 1D target tensor expected|Expected more than 1 value per channel'
       - 'Output size is too small|Kernel size can.t be greater than|running_mean should contain \d+ elements|view size is not compatible with|dimensions of batch2 tensor|too many indices for (?:tensor|array)'
       - 'EinopsError: |Error: Using a target size|Error: \w+ must have shape|number of dims don.t match in permute|does not match the length of the desired ordering of dimensions|must match the shape of target|the number of sizes provided|expects split_sizes to sum exactly|must be equal to input_size'
       - 'elements cannot be converted to Scalar|Boolean value of Tensor with more than one|Attention mask should be of size'
       - 'returned an invalid gradient at index|Error: einsum\(\): |\) exceeds dimension size|selected index k out of range|a non-empty (?:list of Tensors|TensorList)|for input\.numel\(\) == 0|Error: index -?\d+ is out of bounds for dimension'
       - 'Shapes? \(.{0,60}\) are incompatible\s*$|Broadcast dimension mismatch|truth value of an array with more than one|only one element tensors can be converted'
-      - 'multi-target not supported|weight tensor should be defined either for all|chunk expects at least a 1-dimensional'
+      - 'multi-target not supported|weight tensor should be defined either for all|chunk expects at least a 1-dimensional|mat1 dim 1 must match mat2'
     unless: &handled
       - '(?i:\bwarn(?:ing)?\b)|Warning\b'
     hypothesis:
@@ -466,7 +476,15 @@ signatures:
       - 'It failed in {{origin}}.'
     fixes:
       - summary: Create that tensor as integers, or cast the bound with .long(). Since torch 1.12, clamp_ on an integer tensor refuses float bounds
-        only_if: [text~cast to the desired output type (long|__int64)]
+        only_if: [text~cast to the desired output type (long int|long long|__int64)|clamp_]
+      - summary: Cast the targets with .float(), since BCEWithLogitsLoss takes floats. Elsewhere, an in-place operation wrote floats into an integer tensor
+        only_if: [text~Float can.t be cast to the desired output type (?-i:Long|Int|Byte|Bool)]
+      - summary: Convert the images to floats between 0 and 1, with ToTensor or .float() / 255
+        only_if: ['text~Input type \(\S*(?:Byte|unsigned char)|Float but (?:found|got scalar type) Byte|Byte but found Float|Byte and Float']
+      - summary: The scores are integers. Give the loss the model's logits first and the labels second, with no argmax before it
+        only_if: ['text~softmax\w*" not implemented for .(?:Long|Int)']
+      - summary: Cast the indices with .long()
+        only_if: ['text~Expected dtype int\S+ for index']
       - summary: Convert the data to float32 with .float(). NumPy makes float64, which torch calls Double
         only_if: [text~Double|float64]
         reference: https://github.com/pytorch/pytorch/issues/5004
@@ -482,6 +500,7 @@ signatures:
         only_if: [text~mask]
       - summary: Cast class labels and indices with .long(), and targets for MSE or BCE with .float()
         only_if: ['text~\b(Long|Int|Byte|Bool)(Tensor)?\b|indices']
+        unless: [text~Input type|softmax\w*" not]
       - summary: Load the model in bfloat16 or float16, and train under autocast (--bf16), or use sdpa attention
         snippet: from_pretrained(..., torch_dtype=torch.bfloat16)
         only_if: [text~FlashAttention]

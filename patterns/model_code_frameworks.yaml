@@ -110,6 +110,24 @@ signatures:
     near_misses:
       - 'UserWarning: stft will soon require the return_complex parameter be given'
 
+  - id: array-used-as-tensor
+    title: A NumPy array was used as a tensor
+    strength: weak
+    triggers: ["'numpy.ndarray' object has no"]
+    patterns:
+      - 'ndarray. object has no attribute .(?P<method>cuda|cpu|to|dim|detach|float|long|unsqueeze|permute|contiguous|numel|numpy)\W'
+    fatal: raised
+    hypothesis:
+      - '{{who}} called a method of tensors on a NumPy array.'
+      - 'The method is {{method}}.'
+    fixes:
+      - array-cures
+      - other-versions
+    matches:
+      - "AttributeError: 'numpy.ndarray' object has no attribute 'unsqueeze'"
+    near_misses:
+      - "AttributeError: 'numpy.ndarray' object has no attribute 'tostring'"
+
   - id: lightning-misused
     title: Lightning refused the module or the trainer's settings
     category: config

@@ -25,6 +25,13 @@ signatures:
       - adapter-cures
       - summary: Call self.save_hyperparameters() in __init__, or pass those arguments to load_from_checkpoint
         only_if: ['frames~saving\.py:_load_(model_)?state']
+      - summary: That class has no head, so it takes no labels. Load the one for the task, such as AutoModelForSequenceClassification or AutoModelForCausalLM
+        only_if: ['text~\b(?:\w*Bert\w*|Roberta|GPT2|T5|Llama|Qwen\d|Mistral|ViT|Bart)Model\.forward\(\) got an unexpected keyword argument .labels']
+      - summary: DataParallel gave one GPU no input, because the batch is smaller than the number of GPUs. Drop the last batch, or use DistributedDataParallel
+        only_if: ['text~forward\(\) missing \d+ required positional', 'frames~/parallel_apply\.py']
+      - summary: Give the module as many inputs as its forward takes. nn.Sequential passes on only one, and a module must be created before it is called
+        only_if: ['text~forward\(\) (?:takes \d+ positional|missing \d+ required positional)']
+        unless: [failed_in]
       - summary: The batch has a key that the model does not take. Drop it before the call (for token_type_ids, tokenize with return_token_type_ids=False), or accept **kwargs in forward
         only_if: ['text~forward\(\) got an unexpected keyword argument .(?:token_type_ids|labels?|length|index|idx?|text|\w+_mask|offset_mapping|pixel_values)\b']
       - summary: Lightning calls your hook with other arguments than it takes. Give it the signature of this release, or pin Lightning to the version that the code was written for
@@ -60,7 +67,7 @@ signatures:
       - summary: The input has another number of dimensions. Look for a missing batch or channel dimension, a grayscale image, or a tensor that was batched twice
         only_if: ['text~= *\S+\.(?:shape|size\(\))']
       - library-fault
-      - summary: Print what is unpacked at {{location}}. A dataset may give other fields than the loop takes, and a library's function may return more or fewer values in another version
+      - summary: Print what is unpacked at {{location or the last frame}}. A dataset may give other fields than the loop takes, and a library's function may return more or fewer values in another version
         unless: [failed_in]
       - project-versions
     matches:
@@ -104,7 +111,7 @@ signatures:
       - summary: A path is None. Set the option or variable that should give it, and check that the folder holds the file that the code looks for
         only_if: ['text~PathLike.*not NoneType']
       - library-fault
-      - summary: Find where the None at {{location}} comes from. It is often a setting that was left out, a function that returns nothing, or a value that another version of a library no longer returns
+      - summary: Find where the None at {{location or the last frame}} comes from. It is often a setting that was left out, a function that returns nothing, or a value that another version of a library no longer returns
         only_if: [text~None]
         unless: [failed_in, 'text~invalid combination of arguments - got .(?!NoneType)']
       - summary: Print the types of the values at {{location or the last frame}}

@@ -56,6 +56,8 @@ read-traceback:
   fixes:
     - cures-by-frames
     - by-origin
+    - summary: Find this error's traceback in the output of that process. Its last frames show whose code failed
+      unless: [frames]
 
 reproduce-small:
   fixes:

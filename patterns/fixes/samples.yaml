@@ -27,6 +27,17 @@ sample-cures:
       reference: https://github.com/PaddlePaddle/PaddleOCR/issues/14995
     - summary: A list or an array is empty. Check that the data path finds files, and look for a sample with no labels or objects
       only_if: ['text~arg(?:ument)? is (?:an )?empty|zero-size array to reduction|values to unpack \(expected \d+, got 0\)']
+    - summary: The file is JSON Lines. Read it with lines=True
+      only_if: ['text~ValueError: Trailing data']
+    - summary: Resample the audio to the rate in the configuration
+      only_if: [text~SR doesn.t match target]
+    - summary: A sample is longer than the model's positions. Remove or cut long samples, or skip them
+      snippet: --skip-invalid-size-inputs-valid-test
+      only_if: [text~is invalid .* since max_positions]
+    - summary: The list of samples holds a folder or a hidden file. List only the files that have the data's extension
+      only_if: ['text~Error.*(?:\.ipynb_checkpoints|\.DS_Store|__MACOSX)']
+    - summary: A row or column number is past the end of the table. Make __len__ return its number of rows, and check that the separator gives the columns that the code reads
+      only_if: [text~positional indexers? (?:is|are) out-of-bounds]
 
 bad-sample:
   fixes:
@@ -53,7 +64,7 @@ bad-sample:
       only_if: [text~KeyError, 'frames~/transformers/trainer\.py']
     - summary: An iterable dataset has no length, so set max_steps, and use no sampler or shuffle
       only_if: [text~has no len]
-      unless: ['text~NoneType|.(?:int|float). has no len']
+      unless: ['text~NoneType|Data(?:set)?. has no len|.(?:int|float). has no len']
     - summary: A call does not fit the installed libraries. Upgrade {{failed_in or the package in the last frame}}, or install the versions that the project pins
       only_if: ['text~unexpected keyword|positional argument|module \S+ has no attribute']
     - summary: A list is empty or too short. Check that the data path finds every file, that no line of an annotation file is blank or lacks a field, and that the class names match

@@ -45,11 +45,38 @@ shape-cures:
     - summary: Replace view with reshape, or call .contiguous() first
       only_if: [text~view size is not compatible]
       reference: https://github.com/open-mmlab/mmpretrain/pull/104
+    - summary: The channels come last in this input, and torch takes them first. Reorder it with permute(0, 3, 1, 2), or permute(0, 2, 1) for Conv1d
+      only_if: ['text~input\[[\d, ]*, (\d+)\] to have \1 channels']
+      unless: ['text~weight of size \[\d+, \d+(?:, \d+){2,}\].*to have (?![134] )']
     - summary: 'Give the input as many channels as the first layer takes: convert the images to RGB or grayscale, drop the alpha channel, or change in_channels'
       only_if: ['text~to have [134] channels']
+      unless: ['text~input\[[\d, ]*, (\d+)\] to have \1 channels']
       reference: https://github.com/1Konny/BEGAN-pytorch/issues/2
-    - summary: Put the channels before height and width (permute), and make in_channels equal the previous layer's output
+    - summary: Make in_channels equal the previous layer's output, and check that the channels come before height and width
       only_if: ['text~to have \d+ channels']
+    - summary: Set the BatchNorm layer's num_features to the number of channels that reach it, which is the first number in the message
+      only_if: [text~running_mean should contain]
+    - summary: LayerNorm works on the last dimension. Move the features there with permute, or set normalized_shape to their number
+      only_if: [text~Given normalized_shape]
+      unless: [failed_in, 'text~shape=\[0\]']
+    - summary: Set the recurrent layer's input_size to the number of features, and put them in the last dimension
+      only_if: [text~must be equal to input_size]
+    - summary: Normalize has another number of channels than the image. Give it one mean and one deviation for grayscale, or convert the images to RGB
+      only_if: ['text~shape \[[14], \d+, \d+\] doesn.t match the broadcast shape \[3, ']
+    - summary: Join the tensors with torch.stack or torch.cat, not torch.tensor. For their values, use .tolist()
+      only_if: [text~only one element tensors can be converted]
+      unless: [failed_in]
+    - summary: .item() takes one number. Reduce the tensor first, as with .mean() for a loss from several GPUs, or use .tolist()
+      only_if: [text~elements cannot be converted to Scalar]
+      unless: [failed_in]
+    - summary: Give permute one index for each dimension. The tensor may lack its batch dimension, or be a grayscale image without channels
+      only_if: [text~match in permute|desired ordering of dimensions]
+      unless: [failed_in]
+    - summary: Give the tensors the same number of dimensions with unsqueeze before joining them. A bare squeeze() drops the dimension of a batch of one
+      only_if: [text~must have same number of dimensions]
+      unless: [failed_in]
+    - summary: A flat input reached a layer for images. Reshape it to (batch, channels, height, width) and do not flatten before a convolution. After a linear layer, use BatchNorm1d
+      only_if: ['text~input to conv2d, but got input of size: \[\d+, \d+\]|4-dimensional weight.*got 2-dimensional|expected 4D input \(got 2D']
     - summary: Use a larger input size, or pad short samples. The layers shrink it to nothing
       only_if: [text~Output size is too small|Kernel size can]
     - summary: The output and the target differ in size. Set the model's number of classes (num_classes) to the dataset's, and give both the same height and width
@@ -73,18 +100,25 @@ shape-cures:
     - summary: Truncate inputs to the model's maximum length (truncation=True, max_length)
       only_if: ['text~tensor b \((77|512|514|1024|2048|4096)\).*dimension 1|existing size \((512|514)\)', packages=transformers]
       unless: [frames~rotary]
+    # Without frames, the sizes must show it: a limit of BERT or CLIP, against a length that no layer has as its width.
+    - summary: The input is probably longer than the model's positions. Truncate it (truncation=True, max_length)
+      only_if: ['text~tensor (?:a )?\((?!640|768|1024|1280|1536|2048|4096)(?:5[1-9]\d|[6-9]\d\d|\d{4,})\) must match .* \(51[24]\) .*dimension 1|tensor b \(77\).*dimension 1']
+      unless: [frames]
     - patched-library
     - summary: Switch the KV cache off in training (use_cache=False), and give the attention mask the same length as the input
       only_if: ['text~Attention mask should be|dimension [23]\b', failed_in=transformers]
       unless: [frames~rotary]
     - summary: Set the linear layer's in_features to the size that reaches it, which for a flattened image depends on the input size. If that is right, the input is transposed or has other features than the configuration says
-      only_if: ['text~cannot be multiplied|size mismatch, m1']
+      only_if: ['text~cannot be multiplied|size mismatch, m1|mat1 dim 1 must|mmBackward\d? returned an invalid']
       unless: ['text~and 1x\d+\)', failed_in]
     - summary: The input is wider or narrower than that layer. Check that the parts belong together, such as the encoder, the adapter and the base model, and the configuration's sizes
       only_if: [text~cannot be multiplied, failed_in]
       unless: ['text~and 1x\d+\)']
     - summary: A 4-bit weight was used as a plain one. Upgrade peft and bitsandbytes, and do not cast or copy the quantized model
       only_if: ['text~and 1x\d+\)']
+    - summary: The output has another number of rows than the batch. Flatten with x.view(x.size(0), -1), not view(-1, N), and set in_features to fit. For sequences, flatten the logits and the labels alike
+      only_if: [text~to match target batch_size]
+      unless: [failed_in]
     - summary: 'Give the target the shape that the loss takes: class indices of shape (N) for cross-entropy, and the output''s shape, through squeeze or unsqueeze, for BCE and MSE'
       only_if: ['text~target (?:batch_)?size\b|target tensor|multi-target|shape of target']
     - summary: Add the missing batch dimension with unsqueeze(0), or remove an extra one. A bare squeeze() drops the dimension of a batch of one
@@ -100,8 +134,14 @@ shape-cures:
     - summary: An index is past the end. If it is a label or a token id, make the number of classes or the vocabulary large enough, and mask -100 before gather
       only_if: ['text~index -?\d+ is out of bounds for dimension']
       unless: [text~with size 0]
+    - summary: The input lacks a dimension. A recurrent layer takes (batch, steps, features), so reshape the data, and set return_sequences=True in one that feeds another. A convolution needs a last dimension for channels
+      only_if: ['text~expected ndim=3, found ndim=2|expected (?:min_)?ndim=4, found ndim=3']
+    - summary: The input has one dimension too many. Leave the batch size out of input_shape
+      only_if: ['text~expected ndim=3, found ndim=4|expected ndim=4, found ndim=5']
+    - summary: The input has no batch dimension. Call .batch() on the dataset, or add one with np.expand_dims(x, 0)
+      only_if: ['text~expected shape=\(None, ([\d, ]+)\), found shape=\(\1\)']
     - summary: Resize the input to the expected shape, or build the model for the shape that was found
-      only_if: [text~is incompatible with the layer]
+      only_if: [text~is incompatible with (?:the )?layer]
     - summary: A tensor is empty, as with an image that has no objects or a filter that kept nothing. Handle that case, or drop such samples
       only_if: ['text~numel\(\) == 0|non-empty|with size 0\b|tensor [ab] \(0\)']
     - summary: The shapes went wrong in the attention of {{failed_in}}, which changes often. Install the version that the project was written for, and check the shapes of the mask and position_ids

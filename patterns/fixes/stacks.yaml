@@ -427,6 +427,11 @@ metric-cures:
       only_if: [text~Target is \S+ but average=]
     - summary: Drop or merge the classes that have a single sample, or split without stratify
       only_if: [text~least populated class]
+    - summary: Some classes do not occur in this data. Pass labels, with one entry for each of target_names
+      only_if: [text~does not match size of target_names]
+      reference: https://github.com/scikit-learn/scikit-learn/blob/1.5.2/sklearn/metrics/_classification.py
+    - summary: Give scikit-learn one row a sample, with reshape(-1, 1) for a single feature or reshape(1, -1) for a single sample
+      only_if: ['text~Expected 2D array, got (?:1D|scalar)']
 
 keras-cures:
   fixes:
@@ -434,8 +439,24 @@ keras-cures:
       only_if: [text~only be called for the variables it was originally built]
     - summary: Create the variables, layers and optimizer once, outside the tf.function
       only_if: ['text~only supports singleton tf\.Variables']
-    - summary: Use sparse_categorical_crossentropy for integer labels, or one-hot labels for categorical_crossentropy
-      only_if: [text~.target. and .output. must have the same, frames~categorical_crossentropy]
+    - summary: The history names each metric as compile did. Use "accuracy" and "val_accuracy", or print history.history.keys()
+      only_if: ['text~KeyError: .(?:val_)?acc\W$']
+      unless: [packages=torch|transformers|lightning]
+    - summary: Inside tf.function, fit or Dataset.map a tensor has no value yet. Use TensorFlow operations, wrap the code in tf.py_function, or compile with run_eagerly=True
+      only_if: ['text~\W(?:Symbolic|Keras)?Tensor. object has no attribute .numpy\W']
+    - summary: TensorFlow does not convert types itself. Cast one side, usually the labels
+      snippet: tf.cast(y_true, tf.float32)
+      only_if: [text~Op has type \w+ that does not match type]
+    - summary: An id is past the end of the embedding. Set input_dim to the largest id plus one
+      only_if: ['text~indices\[[\d,]*\] = -?\d+ is not in \[0, ']
+    - summary: Give the last layer as many units as the labels have columns, and check that the branches which are added have one shape
+      only_if: [text~required broadcastable shapes]
+    - summary: Put that placeholder in feed_dict. If it is left from an earlier run in a notebook, reset the default graph
+      only_if: [text~must feed a value for placeholder]
+    - summary: Run global_variables_initializer in this session, after the model and the optimizer are built
+      only_if: [text~Attempting to use uninitialized value]
+    - summary: The model was built twice in one graph. Reset the default graph or restart the kernel. To share the variables, pass reuse=tf.AUTO_REUSE
+      only_if: ['text~already exists, disallowed']
 
 cures-by-stack:
   fixes:
@@ -455,3 +476,4 @@ cures-by-stack:
     - checkpoint-cures
     - metric-cures
     - keras-cures
+    - value-cures

@@ -1,0 +1,134 @@
+# Cures for an object of the wrong kind: an array for a tensor, a state dict for a model, a loader for a batch.
+
+value-cures:
+  fixes:
+    - array-cures
+    - output-cures
+    - call-cures
+    - loaded-object-cures
+    - image-cures
+
+array-cures:
+  fixes:
+    - summary: That is a NumPy array where torch needs a tensor. Convert it first
+      snippet: torch.from_numpy(array)
+      only_if: ['text~ndarray. object has no attribute .(?:cuda|cpu|to|dim|detach|float|long|unsqueeze|permute|contiguous|numel|numpy)\W|must be Tensor, not numpy']
+    - summary: The loss got a NumPy array, whose size is a number and not a method. Convert the output and the target with torch.from_numpy
+      only_if: [text~.int. object is not callable, 'frames~/torch/nn/functional\.py:\w+\Z']
+    - summary: That is a tensor where the code expects a NumPy array. Convert it with .cpu().numpy(), or use .to(dtype) and .clone()
+      only_if: ['text~\WTensor. object has no attribute .(?:astype|copy)\W']
+      unless: [framework=tensorflow]
+    - summary: Make each item a tensor before joining them, or build one tensor from the nested list with torch.tensor
+      only_if: ['text~expected Tensor as element \d+ in argument 0, but got (?:list|int|float|numpy)']
+    - summary: Join tensors that have no dimensions with torch.stack, not torch.cat
+      only_if: [text~zero-dimensional tensor .* cannot be concatenated]
+    - summary: A squeeze() probably removed the dimension of a batch of one. Name the dimension, as in squeeze(-1), or use torch.atleast_1d
+      only_if: [text~iteration over a 0-d|len\(\) of a 0-d]
+    - summary: Cast the class indices with .long()
+      only_if: [text~one_hot is only applicable to index]
+    - summary: Cast the tensor with .float() before taking its mean
+      only_if: [text~mean\(\). could not infer output dtype|only calculate the mean of floating]
+    - summary: Convert the data to float32 before moving it to the device. NumPy makes float64, which Apple's GPUs lack
+      only_if: [text~MPS Tensor to float64]
+    - summary: JAX arrays cannot be changed. Assign the updated copy
+      snippet: x = x.at[index].set(value)
+      only_if: [text~JAX arrays are immutable]
+      reference: https://github.com/jax-ml/jax/blob/main/jax/_src/numpy/indexing.py
+    - summary: Under jit a shape must be static. Compute it from .shape with Python or NumPy, or mark that argument in static_argnums
+      only_if: [text~Shapes must be 1D sequences of concrete]
+      reference: https://github.com/jax-ml/jax/blob/main/jax/_src/core.py
+    - summary: Set in_axes to None for the arguments that have no batch dimension, such as the parameters
+      only_if: [text~map got inconsistent sizes]
+      reference: https://github.com/jax-ml/jax/blob/main/jax/_src/api.py
+
+output-cures:
+  fixes:
+    - summary: The model has no head, so it returns only hidden states. Load it with the class for the task, such as AutoModelForCausalLM or AutoModelForSequenceClassification
+      only_if: ['text~BaseModelOutput\w*. object has no attribute .(?:logits|loss)\W']
+    - summary: The model returned an output object. Take the tensor from it, such as .logits or .last_hidden_state
+      only_if: ['text~Output\w*. object has no attribute .(?:size|shape|dim|view|float|log_softmax|softmax|argmax|detach|squeeze|mean)\W']
+      unless: [failed_in]
+    - summary: A string stands where a tensor should. Unpacking a dict gives its keys, so index the batch by name. If it is a label, map it to an integer
+      only_if: ['text~\Wstr. object has no attribute .(?:to|cuda)\W']
+      unless: [failed_in]
+    - summary: That part of the batch is a list or a tuple. Move each tensor in it. A DataLoader leaves strings as they are, so map text labels to integers, and tokenize with return_tensors="pt"
+      only_if: ['text~\W(?:list|tuple). object has no attribute .(?:to|cuda)\W']
+      unless: [failed_in]
+    - summary: input_ids must have the shape (batch, length). Remove the extra dimension that return_tensors="pt" gives each sample with squeeze(0), or add a missing one with unsqueeze(0)
+      only_if: ['text~values to unpack \(expected 2', 'frames~/transformers/models/\S+:forward\Z', 'trace~=\s*input(?:_shape|_ids\.s[hi])|modeling_(?:\w*bert\w*|electra)\.py:forward\Z']
+      unless: ['text~= *self\.']
+    - summary: Every sample needs the same number of end tokens. Let the tokenizer add them and truncate, and remove any that the text itself holds
+      only_if: [text~same number of <eos> tokens]
+    - summary: The tokenizer's output was used as a dataset. Wrap it in a Dataset whose items are dicts, as Dataset.from_dict does
+      only_if: [text~Indexing with integers .to access backend]
+      reference: https://github.com/huggingface/transformers/blob/main/src/transformers/tokenization_utils_base.py
+
+call-cures:
+  fixes:
+    - summary: Give the optimizer model.parameters(), called with its parentheses. Each group must be a dict with the key "params"
+      only_if: [text~optimizer can only optimize Tensors|params argument given to the optimizer]
+    - summary: A method was used without calling it. Add the parentheses, as in model.parameters()
+      only_if: ['text~\W(?:method|builtin_function_or_method). object is not (?:iterable|subscriptable)']
+      unless: [failed_in]
+    - summary: Unpack the list, as in nn.Sequential(*layers)
+      only_if: [text~list is not a Module subclass]
+    - summary: Give an instance of a module, such as nn.ReLU(), and not a class, a function or a tensor
+      only_if: [text~is not a Module subclass]
+      unless: [text~list is not a Module]
+    - summary: A DataLoader cannot be indexed. Loop over it, take next(iter(loader)), or index loader.dataset
+      only_if: [text~DataLoader. object is not subscriptable]
+    - summary: random_split returns Subset objects. Read that attribute from subset.dataset, and select its rows with subset.indices
+      only_if: [text~\WSubset. object has no attribute]
+    - summary: Give the dataset a __len__ method. For a stream, derive it from IterableDataset, set the number of steps, and use no sampler or shuffle
+      only_if: ['text~object of type .\w*Data(?:set)?. has no len']
+    - summary: Open the HDF5 file in __getitem__, not in __init__, so that each worker has its own. Or load with num_workers=0
+      only_if: [text~h5py objects cannot be pickled]
+    - summary: Register the hook only on a tensor that requires grad. Run this pass outside torch.no_grad, and unfreeze that layer
+      only_if: [text~cannot register a hook on a tensor]
+    - summary: In training mode a detection model needs targets. Pass them, or call model.eval() to get predictions
+      only_if: [text~targets should not be none when in training|In training mode. targets should be passed]
+      reference: https://github.com/pytorch/vision/blob/v0.20.1/torchvision/models/detection/generalized_rcnn.py
+    - summary: The input's last dimension must equal the attention layer's embed_dim (d_model). Project it with a linear layer, or change that size
+      only_if: [text~was expecting embedding dimension of]
+    - summary: The recurrent layer got an input without a batch or a sequence dimension. Give it three dimensions, as with unsqueeze, and check batch_first
+      only_if: [text~For unbatched 2-D input. hx]
+
+loaded-object-cures:
+  fixes:
+    - summary: load_state_dict changes the model in place and returns only a list of keys. Do not assign its result to the model
+      only_if: [text~_IncompatibleKeys. object]
+    - summary: torch.load gave a state dict, not a model. Build the model, and pass it to load_state_dict
+      only_if: ['text~OrderedDict. object is not callable']
+    - summary: If torch.load gave this object, the file holds a whole model. Use it as it is, or take its state_dict()
+      only_if: ['text~(?:Net\d*|Model|DataParallel|Sequential). object (?:is not subscriptable|has no attribute .(?:copy|keys|items)\W)']
+      unless: [failed_in]
+    - summary: Give torch.load a path. It got something else, such as None or a checkpoint that is already loaded
+      only_if: [text~no attribute .seek\W.*only torch\.load from]
+    - summary: That run has finished. To train further, start a new run from its weights, without resume
+      only_if: [text~is finished. nothing to resume]
+      reference: https://github.com/ultralytics/ultralytics/blob/main/ultralytics/engine/trainer.py
+
+image-cures:
+  fixes:
+    - summary: Resize the images to the model's size, or create the model for yours. timm takes img_size, or dynamic_img_size=True
+      only_if: [text~Input (?:height|width) .* match model]
+      reference: https://github.com/huggingface/pytorch-image-models/blob/main/timm/layers/patch_embed.py
+    - summary: Resize or pad the images to a height and width that divide by that number
+      only_if: [text~Expected image height and width divisible by]
+    - summary: Scale the array to 0-255, cast it to uint8, and put the channels last before Image.fromarray
+      only_if: [text~Cannot handle this data type]
+    - summary: Put the channels last before showing the image, as with permute(1, 2, 0)
+      only_if: [text~Invalid shape .* for image data]
+    - summary: Convert the image before saving it, or save it as PNG
+      snippet: image.convert("RGB")
+      only_if: [text~cannot write mode \S+ as JPEG]
+    - summary: Convert the image to floats before Normalize, with ToTensor or ConvertImageDtype(torch.float32)
+      only_if: [text~Input tensor should be a float tensor]
+      reference: https://github.com/pytorch/vision/blob/v0.20.1/torchvision/transforms/_functional_tensor.py
+    - summary: Call an Albumentations transform with names, and take the result from its dict
+      snippet: transform(image=np.array(image))["image"]
+      only_if: [text~pass data to augmentations as named]
+      reference: https://github.com/albumentations-team/albumentations/blob/1.4.18/albumentations/core/composition.py
+    - summary: An image and its mask differ in size. Check that they are paired correctly and have their channels last, and resize the mask to the image
+      only_if: [text~Height and Width of image. mask or masks]
+      reference: https://github.com/albumentations-team/albumentations/blob/1.4.18/albumentations/core/composition.py
