@@ -265,6 +265,12 @@ signatures:
         snippet: 'state = {key.removeprefix(PREFIX): value for key, value in state.items()}'
         only_if: ['text~(?s)Missing key\(s\) in state_dict: "([\w.]+)".*Unexpected key\(s\) in state_dict: "[\w.]+\.\1"|Missing key\(s\) in state_dict: "[\w.]+?\.([\w.]+)".*Unexpected key\(s\) in state_dict: "\2"']
         unless: [text~base_model\.]
+      - summary: A FLOP counter (thop) added those keys. They hold no weights, so drop them or load with strict=False
+        only_if: ['key~total_(?:ops|params)$']
+      - summary: BatchNorm's num_batches_tracked holds no weights, and old releases of torch lack it. Drop those keys, or load with strict=False
+        only_if: ['key~num_batches_tracked$']
+      - summary: One side uses the old weight_norm (weight_g, weight_v), and the other its parametrization. Use the same one, or the torch that saved the checkpoint
+        only_if: ['text~parametrizations\.weight\.original', 'text~weight_g\b']
       - summary: That key is a buffer, not a weight, and only some releases of transformers save it. Load with strict=False, or install the transformers that saved the checkpoint
         only_if: ['key~\.(?:position_ids|inv_freq|masked_bias)$']
         reference: https://github.com/reppy4620/Dialog/issues/15

@@ -89,6 +89,9 @@ signatures:
       - no-optimizer-state
       - summary: The whole object was pickled. Import or define its class under the same module path before loading, then save a plain state_dict
         only_if: [text~Can.t get attribute]
+        unless: ['text~on <module .(?!__main__|__mp_main__)']
+      - summary: The module here lacks a class that it had when the file was saved. Use that version of the project or package, which is usually a newer one, and check that no other module of that name comes first in sys.path
+        only_if: ['text~on <module .(?!__main__|__mp_main__)']
       - summary: Upgrade torch to at least the version that saved the file
         only_if: [text~maximum supported version]
       - summary: Pass your own layers in custom_objects

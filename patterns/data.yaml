@@ -446,7 +446,7 @@ signatures:
     matches:
       - "ValueError: didn't find ['cls'] in ['__key__', '__url__', 'jpg']"
       - 'ValueError: Required crop size (384, 384) is larger than input image size (310, 731)'
-      - 'ValueError: Data cardinality is ambiguous. Make sure all arrays contain the same number of samples.'
+      - 'AssertionError: Results do not correspond to current coco set'
     near_misses:
       - "UserWarning: Could not find a response template in this instance"
 

@@ -123,6 +123,8 @@ signatures:
       - 'It raised {{message}}'
     fixes:
       - compile-cache
+      - summary: This is probably a pickle that Python 2 wrote. Pass encoding="latin1" to pickle.load, torch.load or np.load
+        only_if: ['text~ascii. codec can.t decode', 'trace~pickle|torch\.load|serialization\.py|np\.load|byte 0x[89ab]']
       - summary: Open the file as UTF-8, or make that Python's default
         snippet: export PYTHONUTF8=1
         only_if: ['text~(gbk|charmap|ascii|cp\d+). codec']

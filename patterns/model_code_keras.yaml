@@ -4,11 +4,13 @@ category: model_code
 signatures:
   - id: keras-labels-mismatch
     title: The labels do not fit the last layer and the loss
-    triggers: [must have the same, passing a target array, Error when checking target]
+    triggers:
+      [labels must have the same, '`labels` must have the same', '`output` must have the same', passing a target array,
+       Error when checking target]
     patterns:
       - '(?:logits`? and `?labels|`target` and `output)`? must have the same (?:shape|rank|first dimension)'
       - 'You are passing a target array of shape|Error when checking target: expected'
-    fatal: raised
+    # No `fatal: raised`: in a graph, the message stands many lines below the exception.
     hypothesis:
       - '{{who}} computed a loss from an output and labels of different shapes. The last layer, the loss and the form of the labels must agree.'
       - 'It raised {{message}}'

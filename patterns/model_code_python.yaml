@@ -11,7 +11,7 @@ signatures:
     fatal: raised
     hypothesis:
       - '{{who}} called a function with arguments that it does not take.'
-      - 'If {{function}} belongs to a library, the caller was probably written for another version of it.'
+      - 'Either the call to {{function}} is wrong, or it was written for another version of that code.'
       - 'It raised {{message}}'
     fixes:
       - summary: ReduceLROnPlateau needs a metric. Step it after validation
@@ -167,7 +167,7 @@ signatures:
       - summary: The value is a container, not a tensor. Take the item that you need from it, or check return_dict
         only_if: [text~.(tuple|list|dict|str). object]
         unless: [failed_in]
-      - summary: If the object comes from a library, the code was written for another version of it, so pin that version or use the new name. Otherwise check its type, and that the branch which sets the attribute ran
+      - summary: Check that the object has the type that the code expects, and that the attribute was set. If this code runs elsewhere, a library's version differs, so pin that version or use the new name
         unless: [provider, failed_in, text~(DataParallel|DeepSpeedEngine|NoneType|tuple|list|dict|str|Namespace). object]
       - project-versions
     matches:

@@ -4,6 +4,7 @@ checkpoint-cures:
   fixes:
     - summary: The file holds a whole model. Use it as it is, or pass its state_dict()
       only_if: [text~Expected state_dict to be dict-like]
+      unless: [text~<class .str]
       reference: https://github.com/pytorch/pytorch/blob/v2.16.0/torch/nn/modules/module.py
     - summary: The checkpoint was saved with fp16 and this run has no gradient scaler. Resume with the same precision, or move scaler.pt out of the checkpoint
       only_if: ['frames~/transformers/trainer\.py:_load_(?:scaler|optimizer_and_scheduler)\Z', text~NoneType. object has no attribute .load_state_dict]

@@ -20,6 +20,7 @@ sample-cures:
       only_if: ['text~np\.ndarray of type numpy\.(?:object|str)_']
     - summary: A name or a field is not a number. Leave out hidden files, headers and blank lines, and check the file's separator
       only_if: [text~invalid literal for int]
+      unless: ['text~base 10: .-?\d+\.\d+\W$']
     - summary: The annotations lack what the pipeline loads. For masks, give each object a segmentation, or use a model and pipeline for boxes only
       only_if: ['frames~/mm(?:det|cv)/', 'text~KeyError: .(?:gt_masks|segmentation)\W$']
     - summary: The dataset tries another sample whenever one fails, and all of them fail. Read the first error above, and check the label file's format, its paths and any limit on length
@@ -37,7 +38,16 @@ sample-cures:
     - summary: The list of samples holds a folder or a hidden file. List only the files that have the data's extension
       only_if: ['text~Error.*(?:\.ipynb_checkpoints|\.DS_Store|__MACOSX)']
     - summary: A row or column number is past the end of the table. Make __len__ return its number of rows, and check that the separator gives the columns that the code reads
-      only_if: [text~positional indexers? (?:is|are) out-of-bounds]
+      only_if: ['text~positional indexers? (?:is|are) out-of-bounds']
+    - summary: Write text as UTF-8, or make that Python's default
+      snippet: export PYTHONUTF8=1
+      only_if: ['text~(?:gbk|charmap|ascii|latin-1|cp\d+). codec can.t encode']
+    - summary: A field is very long. Look for a quote that is never closed, or raise csv.field_size_limit
+      only_if: [text~field larger than field limit]
+    - summary: An XML file is empty or broken. Parse each annotation file once, and repair or remove those that fail
+      only_if: [text~ElementTree\.ParseError]
+    - summary: The value has a decimal point. Read it with int(float(value))
+      only_if: ['text~invalid literal for int\(\) with base 10: .-?\d+\.\d+\W$']
 
 bad-sample:
   fixes:

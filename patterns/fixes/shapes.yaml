@@ -28,6 +28,7 @@ shape-cures:
       only_if: [text~chunk expects]
     - summary: Use sparse_categorical_crossentropy for integer labels, or one-hot labels for categorical_crossentropy, and give the last layer one unit for each class
       only_if: ['text~Shapes? \(.*are incompatible']
+      unless: ['text~Shapes \(\d+(?:, \d+){3}\) and \(\d+(?:, \d+){3}\)']
     - summary: Create the loss before calling it, as in nn.MSELoss()(output, target), or test the tensor with .any(), .all() or "is not None"
       only_if: [text~Boolean value of|truth value of]
     - summary: 'Set num_labels to the number of classes, and problem_type to match: integer labels for one class a sample, float vectors for several'
@@ -45,12 +46,28 @@ shape-cures:
     - summary: Replace view with reshape, or call .contiguous() first
       only_if: [text~view size is not compatible]
       reference: https://github.com/open-mmlab/mmpretrain/pull/104
+    - summary: The text encoder, the UNet and any LoRA or ControlNet belong to different families. Take them all from one of Stable Diffusion 1 (768), 2 (1024) or XL (2048)
+      only_if: ['text~cannot be multiplied \(\d+x(?:768|1024|2048) and (?:768|1024|2048)x(?:320|640)\)']
+    - summary: An inpainting UNet takes 9 channels, and a plain one 4. Use the model that this script or pipeline is for
+      only_if: ['text~weight of size \[320, [49], 3, 3\].*but got [49] channels']
+    - summary: This UNet takes latents, not images. Encode the images with the VAE first
+      only_if: ['text~weight of size \[320, 4, 3, 3\].*but got 3 channels']
+    - summary: k is larger than the number of classes or candidates. Lower it, as for a top-5 accuracy with fewer than five classes
+      only_if: [text~selected index k out of range]
+    - summary: An image is probably grayscale, and has no axis for channels. Convert each to RGB when it is loaded
+      only_if: ['text~array is 2-dimensional, but 3 were indexed']
+      unless: [failed_in]
+    - summary: The array is empty or has a single row, as for an image with no objects or one. Give it two dimensions with reshape(-1, columns), and check that the labels were found
+      only_if: ['text~array is 1-dimensional, but 2 were indexed']
+      unless: [failed_in]
+    - summary: The saved weights have another shape than this layer. Build the model with the number of classes and the sizes that it was saved with
+      only_if: ['text~Shapes \(\d+(?:, \d+){3}\) and \(\d+(?:, \d+){3}\) are incompatible']
     - summary: The channels come last in this input, and torch takes them first. Reorder it with permute(0, 3, 1, 2), or permute(0, 2, 1) for Conv1d
       only_if: ['text~input\[[\d, ]*, (\d+)\] to have \1 channels']
       unless: ['text~weight of size \[\d+, \d+(?:, \d+){2,}\].*to have (?![134] )']
     - summary: 'Give the input as many channels as the first layer takes: convert the images to RGB or grayscale, drop the alpha channel, or change in_channels'
       only_if: ['text~to have [134] channels']
-      unless: ['text~input\[[\d, ]*, (\d+)\] to have \1 channels']
+      unless: ['text~size \[320, 4,', 'text~input\[[\d, ]*, (\d+)\] to have \1 channels']
       reference: https://github.com/1Konny/BEGAN-pytorch/issues/2
     - summary: Make in_channels equal the previous layer's output, and check that the channels come before height and width
       only_if: ['text~to have \d+ channels']
@@ -89,7 +106,7 @@ shape-cures:
       reference: https://github.com/ultralytics/yolov3/issues/890
     - summary: If only one size is off by one or two, use an image size that is a multiple of 32
       only_if: ['text~Sizes of tensors must match except in dimension 1\. Expected']
-      unless: [packages=transformers|peft, library=trl|verl|openrlhf|megatron-core|torchtitan|torchtune|vllm|sglang, 'frames~rotary|rope|att(?:entio)?n|loss|packed']
+      unless: ['text~size 0\b', packages=transformers|peft, library=trl|verl|openrlhf|megatron-core|torchtitan|torchtune|vllm|sglang, 'frames~rotary|rope|att(?:entio)?n|loss|packed']
     - summary: The positions and the tokens differ in length. With packing or sequence parallelism, turn that off, or upgrade {{called_by or the trainer}}. Otherwise install the transformers that the project was written for
       only_if: [failed_in=transformers, 'frames~rotary\w*\Z', text~must match]
       reference: https://github.com/hiyouga/LlamaFactory/pull/10737
@@ -106,8 +123,10 @@ shape-cures:
       unless: [frames]
     - patched-library
     - summary: Switch the KV cache off in training (use_cache=False), and give the attention mask the same length as the input
-      only_if: ['text~Attention mask should be|dimension [23]\b', failed_in=transformers]
+      only_if: ['text~dimension [23]\b', failed_in=transformers]
       unless: [frames~rotary]
+    - summary: Switch the KV cache off in training (use_cache=False), and give the attention mask the same length as the input
+      only_if: [text~Attention mask should be]
     - summary: Set the linear layer's in_features to the size that reaches it, which for a flattened image depends on the input size. If that is right, the input is transposed or has other features than the configuration says
       only_if: ['text~cannot be multiplied|size mismatch, m1|mat1 dim 1 must|mmBackward\d? returned an invalid']
       unless: ['text~and 1x\d+\)', failed_in]
@@ -119,6 +138,9 @@ shape-cures:
     - summary: The output has another number of rows than the batch. Flatten with x.view(x.size(0), -1), not view(-1, N), and set in_features to fit. For sequences, flatten the logits and the labels alike
       only_if: [text~to match target batch_size]
       unless: [failed_in]
+    - summary: The output has another number of rows than the target. Use the image size that the model was built for, and size the labels by each batch, since the last one is shorter
+      only_if: ['text~target size \(torch\.Size\(\[(\d+)\b[^)]*\)\).* input size \(torch\.Size\(\[(?!\1\b)\d']
+      unless: [failed_in]
     - summary: 'Give the target the shape that the loss takes: class indices of shape (N) for cross-entropy, and the output''s shape, through squeeze or unsqueeze, for BCE and MSE'
       only_if: ['text~target (?:batch_)?size\b|target tensor|multi-target|shape of target']
     - summary: Add the missing batch dimension with unsqueeze(0), or remove an extra one. A bare squeeze() drops the dimension of a batch of one
@@ -126,6 +148,9 @@ shape-cures:
     - summary: 'That view or reshape assumes a size that the input does not have. Compare the batch size, image size, sequence length and number of classes or tokens with those that the code was written for'
       only_if: [text~is invalid for input of size|cannot reshape]
       unless: [failed_in, text~tensor of 0 elements]
+    - summary: The first dimension, usually the batch, differs. Take its size from each batch and not from the setting, since the last one is shorter, or set drop_last=True
+      only_if: ['text~must match the size of tensor b .* dimension 0\b']
+      unless: [failed_in, 'frames~optim|ema|clip_grad|rotary|rope', 'text~tensor [ab] \([0-4]\)']
     - summary: The position table and the sequence differ in length. Use the input size or length that the model was built for, or extend the table
       only_if: ['frames~rotary|rope|pos\w*_?emb', text~must match]
       unless: [packages=transformers]
@@ -141,9 +166,9 @@ shape-cures:
     - summary: The input has no batch dimension. Call .batch() on the dataset, or add one with np.expand_dims(x, 0)
       only_if: ['text~expected shape=\(None, ([\d, ]+)\), found shape=\(\1\)']
     - summary: Resize the input to the expected shape, or build the model for the shape that was found
-      only_if: [text~is incompatible with (?:the )?layer]
+      only_if: ['text~is incompatible with (?:the )?layer']
     - summary: A tensor is empty, as with an image that has no objects or a filter that kept nothing. Handle that case, or drop such samples
-      only_if: ['text~numel\(\) == 0|non-empty|with size 0\b|tensor [ab] \(0\)']
+      only_if: ['text~numel\(\) == 0|non-empty|(?:with|got|Expected) size 0\b|tensor [ab] \(0\)']
     - summary: The shapes went wrong in the attention of {{failed_in}}, which changes often. Install the version that the project was written for, and check the shapes of the mask and position_ids
       only_if: [failed_in=transformers, 'frames~(?:rotary|rope|attention|attn|mask|cache)\w*(?:\.py:\w+)?\Z']
     - summary: Print the shapes at {{location or the last frame}}, and compare them with the model's configuration, such as its input size and number of classes

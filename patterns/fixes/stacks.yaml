@@ -304,6 +304,15 @@ dataset-cures:
       snippet: pip install "datasets<4"
       only_if: ['text~\WColumn\W object|datasets\.arrow_dataset\.Column']
       reference: https://github.com/modelscope/ms-swift/issues/5279
+    - summary: The annotations are not in COCO's format. Convert them to one JSON object with images, annotations and categories
+      only_if: [text~annotation file format .* not supported]
+    - summary: Register each dataset once. In a notebook, restart the kernel
+      only_if: [text~Dataset \S+ is already registered]
+    - summary: Give edge_index as integers of shape (2, edges)
+      snippet: edge_index.t().contiguous().long()  # from a list of pairs
+      only_if: [text~only supports .* for argument .edge_index]
+    - summary: Number the nodes from 0 without gaps, so that edge_index has no value past the last row of x
+      only_if: [text~Found indices in .edge_index. that are larger]
 
 lightning-cures:
   fixes:
@@ -372,6 +381,10 @@ rl-cures:
     - summary: Since gym 0.26, step returns five values and reset two. Unpack terminated and truncated, or pin gym to an earlier release
       snippet: obs, reward, terminated, truncated, info = env.step(action)
       only_if: ['text~values to unpack \(expected [45]', 'trace~env\w*\.step\(|/gym(?:nasium)?/']
+    - summary: Make reset and step return observations with the shape, dtype and bounds of observation_space
+      only_if: [text~does not match the given observation space]
+    - summary: Stable-Baselines3 2 takes Gymnasium's interface, in which reset returns (observation, info) and step five values. Version 1 takes the older one
+      only_if: [text~values to unpack, 'frames~/stable_baselines3/\S*:(?:reset|step\w*)\Z']
 
 jax-cures:
   fixes:
@@ -432,6 +445,8 @@ metric-cures:
       reference: https://github.com/scikit-learn/scikit-learn/blob/1.5.2/sklearn/metrics/_classification.py
     - summary: Give scikit-learn one row a sample, with reshape(-1, 1) for a single feature or reshape(1, -1) for a single sample
       only_if: ['text~Expected 2D array, got (?:1D|scalar)']
+    - summary: Set the metric's num_classes to the largest label plus one, and give ignore_index for a value such as 255 or -100
+      only_if: [text~Detected more unique values in]
 
 keras-cures:
   fixes:

@@ -40,6 +40,21 @@ array-cures:
     - summary: Set in_axes to None for the arguments that have no batch dimension, such as the parameters
       only_if: [text~map got inconsistent sizes]
       reference: https://github.com/jax-ml/jax/blob/main/jax/_src/api.py
+    - summary: Since gym 0.26, reset returns the observation and a dict. Unpack them, as in obs, info = env.reset(). Elsewhere, take the array out of the tuple
+      only_if: ['text~expected np\.ndarray \(got tuple']
+    - summary: torch.from_numpy takes only a NumPy array. Use torch.as_tensor, which also takes tensors and lists
+      only_if: ['text~expected np\.ndarray \(got (?:Tensor|list)']
+    - summary: Pass the values of the table, with .to_numpy()
+      only_if: ['text~determine the shape of object type .(?:Series|DataFrame)']
+    - summary: Tensors hold only numbers. Map the text labels to integers first
+      only_if: ['text~invalid data type .(?:numpy\.)?str']
+    - summary: This torch was probably built for NumPy 1. Upgrade torch, or downgrade NumPy
+      snippet: pip install "numpy<2"
+      only_if: ['text~Could not infer dtype of numpy\.(?:float32|int64|float64|uint8)']
+    - summary: Format a number, not a tensor. Use loss.item(), after .mean() if it has several values
+      only_if: ['text~format string passed to (?:Tensor|numpy)']
+    - summary: Call .contiguous() on the tensor first
+      only_if: [text~must have a last dimension with stride 1]
 
 output-cures:
   fixes:
@@ -62,6 +77,19 @@ output-cures:
     - summary: The tokenizer's output was used as a dataset. Wrap it in a Dataset whose items are dicts, as Dataset.from_dict does
       only_if: [text~Indexing with integers .to access backend]
       reference: https://github.com/huggingface/transformers/blob/main/src/transformers/tokenization_utils_base.py
+    - summary: The loss is None. Put labels in the batch, and make compute_loss or the model return the loss
+      only_if: [text~NoneType. object has no attribute .backward\W]
+    - summary: Unpack the tokenizer's output, as in model.generate(**inputs), or pass inputs["input_ids"]
+      only_if: ['trace~BatchEncoding. object has no attribute .(?:shape|size)|:generate\n\S*tokenization_utils_base\.py:__getattr__\Z']
+    - summary: The ids have one dimension too many. Use batch_decode for a batch. If they are logits, take their argmax, or set predict_with_generate
+      only_if: [text~argument .ids.. .list. object cannot be interpreted]
+    - summary: Give the metric one prediction for each reference, in the form that its message shows. Take the argmax of logits, and flatten labels of tokens
+      only_if: [text~references don.t match the expected format|Mismatch in the number of predictions]
+    - summary: This is the plain model, with no adapter around it. Use the model that get_peft_model or PeftModel.from_pretrained returns, which under a trainer is trainer.model
+      only_if: ['text~no attribute .(?:merge_and_unload|print_trainable_parameters)\W']
+    - summary: That belongs to the processor's tokenizer. Use processor.tokenizer there. If a trainer reads it, pass the tokenizer, or upgrade the trainer
+      only_if: ['text~Processor. object has no attribute .(?:(?:pad|eos|bos)_token(?:_id)?|pad|encode|convert_tokens_to_ids)\W']
+      unless: ['text~(?:Image|Data)Processor']
 
 call-cures:
   fixes:
@@ -92,6 +120,32 @@ call-cures:
       only_if: [text~was expecting embedding dimension of]
     - summary: The recurrent layer got an input without a batch or a sequence dimension. Give it three dimensions, as with unsqueeze, and check batch_first
       only_if: [text~For unbatched 2-D input. hx]
+    - summary: Call super().__init__() first in the module's __init__, and check the spelling of __init__
+      only_if: ['text~no attribute ._(?:modules|parameters|backward_hooks|forward_hooks)\W']
+      unless: [failed_in, 'text~(?:NoneType|dict|list|function|str). object']
+    - summary: Each architecture names its last layer differently, such as fc, head or classifier[-1]. Print the model to find it
+      only_if: ['text~Sequential. object has no attribute .in_features|(?:VGG|AlexNet|DenseNet|EfficientNet|MobileNet\w*|VisionTransformer). object has no attribute .fc\W|ResNet. object has no attribute .classifier']
+    - summary: Call super() without arguments. The class that it names is another one, or was defined again, as in a notebook
+      only_if: [text~super\(type. obj\)]
+    - summary: A layer's size is not an integer. Give in_features and the channels as plain ints, with // for /, and not as a shape or a tensor
+      only_if: ['text~(?:empty|new)\(\) received an invalid combination of arguments - got \((?:tuple|float)|empty\(\): argument .size.']
+    - summary: Create the object before calling it, as in ToTensor()(image) or Net()(x). If it is your class, check the spelling of __init__
+      only_if: ['text~TypeError: \w+\(\) takes no arguments']
+    - summary: Return one value from backward for each input of forward, with None for those that need no gradient
+      only_if: [text~returned an incorrect number of gradients]
+    - summary: A module's name cannot hold a dot. Replace it by an underscore
+      only_if: ['text~(?:module|parameter|buffer) name can\W+t contain']
+    - summary: The batch and sequence dimensions are swapped. Pass batch_first=True to the layer, and keep the padding mask as (batch, length)
+      only_if: [text~expecting key_padding_mask shape of|Expected key_padded_mask\.shape]
+    - summary: A 3D attention mask needs one entry for each head of each sample
+      snippet: mask.repeat_interleave(num_heads, dim=0)
+      only_if: [text~shape of the 3D attn_mask]
+    - summary: interpolate takes (batch, channels, height, width). Add the missing dimension with unsqueeze
+      only_if: [text~bilinear mode needs 4D input|Input and output must have the same number of spatial]
+    - summary: Give the logits and the mask the same height and width. Resize the logits with F.interpolate, or pad the convolutions
+      only_if: ['text~input and target batch or spatial sizes|size mismatch \(got input. \[\d+(?:\W+\d+){3}\]']
+    - summary: Give cross-entropy logits of shape (batch, classes), and one class index for each row. A squeeze() may have removed a dimension
+      only_if: ['text~size mismatch \(got input. \[\d+\], target|1D target must have size 1']
 
 loaded-object-cures:
   fixes:
@@ -107,11 +161,20 @@ loaded-object-cures:
     - summary: That run has finished. To train further, start a new run from its weights, without resume
       only_if: [text~is finished. nothing to resume]
       reference: https://github.com/ultralytics/ultralytics/blob/main/ultralytics/engine/trainer.py
+    - summary: Pass load_state_dict what torch.load returns, and call it on a model that you have created
+      snippet: model.load_state_dict(torch.load(path))
+      only_if: ['text~load_state_dict\(\) missing 1 required positional argument. .state_dict|\Wstr. object has no attribute .copy\W|dict-like, got <class .str']
+      unless: [failed_in]
+    - summary: A newer Python wrote this pickle. Read it with Python 3.8 or later, or write it again with protocol=4
+      only_if: [text~unsupported pickle protocol. 5]
+    - summary: The file holds compiled Python code, such as a Keras Lambda layer. Use the Python version that saved it, or build the model and call load_weights
+      only_if: [text~bad marshal data]
+      unless: [frames~importlib]
 
 image-cures:
   fixes:
     - summary: Resize the images to the model's size, or create the model for yours. timm takes img_size, or dynamic_img_size=True
-      only_if: [text~Input (?:height|width) .* match model]
+      only_if: ['text~Input (?:height|width) .* match model']
       reference: https://github.com/huggingface/pytorch-image-models/blob/main/timm/layers/patch_embed.py
     - summary: Resize or pad the images to a height and width that divide by that number
       only_if: [text~Expected image height and width divisible by]
@@ -132,3 +195,13 @@ image-cures:
     - summary: An image and its mask differ in size. Check that they are paired correctly and have their channels last, and resize the mask to the image
       only_if: [text~Height and Width of image. mask or masks]
       reference: https://github.com/albumentations-team/albumentations/blob/1.4.18/albumentations/core/composition.py
+    - summary: An image is probably grayscale, and has no axis for channels. Convert each when it is loaded
+      snippet: Image.open(path).convert("RGB")
+      only_if: [text~axes don.t match array]
+      unless: [frames~load_weights]
+    - summary: OpenCV takes a NumPy array, and whole numbers for sizes and points. Convert a tensor or a PIL image with np.array, and coordinates with int
+      only_if: [text~-5.Bad argument]
+    - summary: The image has another number of channels than this conversion takes, and is often grayscale already. Read every image with the same flag
+      only_if: [text~Invalid number of channels in input image]
+    - summary: This transform takes a PIL image or a tensor. Put ToPILImage or ToTensor before it
+      only_if: [text~Unexpected type <class .numpy]
