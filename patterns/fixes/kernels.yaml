@@ -161,7 +161,7 @@ matching-libraries:
 libraries-first:
   fixes:
     - summary: Install a PyTorch built for a CUDA version that supports this GPU. Builds for CUDA 10 or older fail like this on newer cards
-      only_if: ['trace~program failed to execute|CUDNN_STATUS_SUCCESS\s*$|invalid argument at \S*THCGeneral|:flatten_parameters\s*\Z']
+      only_if: ['trace~program failed to execute|error: CUDNN_STATUS_SUCCESS\s*$|invalid argument at \S*THCGeneral|:flatten_parameters\s*\Z']
       unless: [steps_done, torch>=2, accelerator!=nvidia, text~BAD_PARAM]
     - summary: *libraries
       snippet: unset LD_LIBRARY_PATH
