@@ -245,7 +245,7 @@ signatures:
         only_if: ['reason~deallocating (?:None|True|False)|none_dealloc|bool_dealloc']
       - summary: Find the function that repeats in the stack, and end its recursion
         only_if: [reason~stack overflow]
-      - summary: &at-exit A thread was still running when Python exited. If the work was done, the results are good. Delete DataLoaders and streamed datasets, join threads and destroy the process group first
+      - summary: &at-exit A thread was still running at exit. If the work was done, the results are good. Delete DataLoaders and streamed datasets, join threads and destroy the process group first
         only_if: [exiting]
         reference: https://github.com/huggingface/datasets/issues/7357
       - summary: *at-exit

@@ -138,13 +138,14 @@ signatures:
     near_misses: ['WARNING: pip was told not to attempt to run as root']
 
   - id: mpi-not-enough-slots
-    category: config
+    category: device_setup
     title: mpirun was asked for more processes than it has slots
     triggers: [not enough slots]
     patterns: ['There are not enough slots available in the system']
     blame: nobody
     hypothesis: ['Open MPI counts one slot for each core, for each host named without a count, or for each task that the scheduler gave the job.']
     fixes:
+      - summary: Start no more than the machines can run, normally one process for each GPU (-np)
       - summary: Give each host a slot count (under Slurm, raise --ntasks-per-node), or allow more processes than slots with --oversubscribe
         snippet: mpirun -np 16 -H node1:8,node2:8 ...
     references: ['openpmix/prrte:src/mca/rmaps/base/help-placement.txt']

@@ -50,7 +50,7 @@ START_UP = [
     ("tide:7:7 [0] NCCL WARN Message truncated : received 512 bytes instead of 8", "same NCCL version"),
     ("ServiceStartTimeoutError: Timed out waiting for wandb service to start after 30.0 seconds.", "SERVICE_WAIT"),
     ("pdsh@tide-0: tide-1: rcmd: socket: Permission denied", "PDSH_RCMD_TYPE"),
-    ("There are not enough slots available in the system to satisfy the 16", "--oversubscribe"),
+    ("There are not enough slots available in the system to satisfy the 16", "-np"),
     ("InvalidArgumentError: No OpKernel was registered to support Op 'NcclAllReduce'", "HierarchicalCopy"),
     (raised("socket.gaierror: [Errno -2] Name or service not known"), "/etc/hosts"),
     (REFUSED + "Invalid qos specification", "sacctmgr show associations"),
