@@ -161,6 +161,11 @@ signatures:
       - 'Its full name is {{full_key}}.'
       - 'The file may have been written for another version of the code.'
     fixes:
+      - summary: Recent releases of OmegaConf have no env resolver. Write oc.env in its place
+        only_if: [text~interpolation type env\b]
+      - summary: Register that resolver with OmegaConf.register_new_resolver before the configuration is read, in every process
+        only_if: [text~Unsupported interpolation type]
+        unless: [text~interpolation type env\b]
       - summary: The model was saved by another release of {{raised_in or the library}} than the one that loads it. Upgrade it, or use the release that saved the model
         only_if: ['frames~:(restore_from|load_from_checkpoint|from_pretrained|load_model_ensemble\w*)$']
         reference: https://github.com/NVIDIA-NeMo/Speech/issues/16046
@@ -227,6 +232,8 @@ signatures:
       - 'The file is {{path}}.'
       - 'The parser points at line {{line}}.'
     fixes:
+      - summary: The file has a tag that this loader does not know. Write it as plain YAML, or read a file that you trust with the loader that the project uses, such as yaml.FullLoader
+        only_if: [text~determine a constructor for the tag]
       - summary: Check the file's path, then its indentation, quotes and commas; YAML allows no tabs
     references: [deepspeedai/DeepSpeed:deepspeed/runtime/config.py]
     matches:
@@ -299,7 +306,7 @@ signatures:
       - 'batch size 96 is divisible by 12'
 
   - id: size-not-divisible
-    title: A size is not divisible by the parallel size
+    title: A size does not divide evenly
     triggers:
       [not divisible, be divisible, evenly divisible, multiple of, invalid parallel dims, evenly divide, divide evenly,
        mesh should not be bigger, only support equal chunk, must equal the product of]
@@ -311,6 +318,9 @@ signatures:
       - '{{who}} could not split something evenly: GPUs, layers, heads, experts or a dimension.'
       - '{{size}} is not divisible by {{divisor}}.'
     fixes:
+      - summary: Choose a number of heads that divides the model's width (embed_dim or d_model)
+        only_if: ['text~(embed_dim|d_model|hidden.size)\b.{0,60}(divisible by|multiple of).{0,40}heads']
+        unless: [text~parallel]
       - summary: FP8 needs sizes that divide by 16. Pad each batch's tokens, and the vocabulary, to a multiple of 16
         only_if: [text~FP8 execution]
       - summary: Lower actor_rollout_ref.rollout.tensor_model_parallel_size to a divisor of the number of GPUs

@@ -156,7 +156,7 @@ signatures:
       - 'Error: .{0,200}?(?:is not in the \S+ registry|found in \S+ registry)|NameNotFound: '
       - 'Error: (?i:(?:unknown|unsupported|invalid|undefined|unrecognized) (?:model|arch|backbone|optimi[sz]er|(?:lr[ _])?scheduler|learning rate|dataset|task|loss|template|strategy|precision|tokenizer|activation|config|option|mode\b|stage))'
       - '(?:Value|Assertion)Error: .{0,200}?(?:is not a valid (?:SchedulerType|OptimizerNames|\w+Strategy)|(?:must|should) be one of|[Pp]lease (?:provide|specify|set) (?:at least one of |an? |the )?(?:[`\x27]|--)|You have set both|are mutually exclusive)'
-      - '(?:Value|Assertion|Runtime)Error: (?!.{0,300}(?:[Ss]hape|[Tt]ensor(?! (?:model )?parallel)|dtype|version|CUDA \d|\bsm_?\d)).{0,200}?(?:(?:is|are) (?:incompatible|not compatible) with|cannot be used with|cannot both be|only specify one of|only supported with|You have to specify the|must be (?:used|enabled|set)|should be set)'
+      - '(?:Value|Assertion|Runtime)Error: (?!.{0,300}(?:eager execution|[Ss]hape|[Tt]ensor(?! (?:model )?parallel)|dtype|version|CUDA \d|\bsm_?\d)).{0,200}?(?:(?:is|are) (?:incompatible|not compatible) with|cannot be used with|cannot both be|only specify one of|only supported with|You have to specify the|must be (?:used|enabled|set)|should be set)'
       - '(?:Value|Assertion|Key)Error: .{0,120}? is not registered'
       - 'You selected an invalid (?:accelerator|strategy) name'
     fatal: raised
@@ -176,6 +176,11 @@ signatures:
         snippet: pip install -e .
         only_if: [text~registry]
         reference: https://github.com/open-mmlab/mmdetection/issues/6364
+      - summary: Register the dataset in the function that each worker runs, before the trainer is built, under the name that the configuration gives
+        snippet: register_coco_instances(name, {}, json_file, image_root)
+        only_if: [text~Dataset .* is not registered! Available]
+      - summary: Install the timm that the project names, or import the module that registers the model before create_model
+        only_if: ['text~Unknown model \(']
       - summary: Set only the _per_gpu form of the micro-batch size
         only_if: [text~micro_batch_size_per_gpu]
       - summary: Check the value against those that the installed version accepts, and upgrade it if the name is new

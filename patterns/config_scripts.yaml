@@ -12,15 +12,23 @@ signatures:
       - 'line \d+: (?P<name>\S+): (?:unbound variable|parameter null or not set)'
       - '(?:line \d+|sh: \d+): (?:[Ss]yntax error(?: near|: )|unexpected EOF while looking|.{0,120}?[Bb]ad substitution|\$''\\r'': command not found)'
       - 'sbatch: error: Unable to open file'
-      - 'line \d+: --[\w-]+(?:=\S*)?: command not found'
+      - 'line \d+: (?P<option>--[\w-]+)(?:=\S*)?: command not found'
     hypothesis:
-      - '{{who}} never started training, because the launch script has a mistake.'
+      - '{{who}} ran into a mistake in the launch script.'
+      - 'The shell ran {{option}} as a command, so the command before it did not get that option or those after it.'
       - 'It could not find {{name}}.'
     fixes:
       - summary: Give the script's absolute path, or change to its folder first, and check that it exists on every node and inside the container
         only_if: [text~can.t open file]
+      - summary: End the line before {{option}} with a backslash. No space, comment or empty line may follow a backslash
+      - summary: The script has Windows line endings. Convert it
+        snippet: sed -i 's/\r$//' SCRIPT
+        only_if: ['text~\\r\W']
+      - summary: 'Start it with bash, not sh, and make its first line #!/bin/bash'
+        only_if: ['text~sh: \d+: (Bad substitution|Syntax error: ("\(" unexpected|redirection unexpected|Bad for loop))']
       - summary: Check the script's syntax, variables, working directory and line endings. Nothing may follow a backslash that continues a line
         snippet: bash -n SCRIPT
+        unless: [option]
       - summary: Stop at the first failure, also where tee would hide it
         snippet: set -euo pipefail
     matches:
@@ -47,6 +55,9 @@ signatures:
       - summary: Start the script with a launcher such as torchrun, which sets it, or give it a default for one process
         snippet: torchrun --nproc-per-node GPUS SCRIPT
         only_if: [variable=LOCAL_RANK|RANK|WORLD_SIZE|LOCAL_WORLD_SIZE|MASTER_ADDR|MASTER_PORT]
+      - summary: Install the CUDA toolkit if the machine has no nvcc, and set its path
+        snippet: export CUDA_HOME=/usr/local/cuda
+        only_if: [variable=CUDA_HOME|CUDA_PATH]
       - summary: Export it for every rank
         snippet: export CUDA_DEVICE_MAX_CONNECTIONS=1
         only_if: ['text~CUDA_DEVICE_MAX_CONNECTIONS.{0,30} to 1']
@@ -67,12 +78,12 @@ signatures:
     triggers:
       [FileNotFoundError, no such file or directory, NotADirectoryError, IsADirectoryError, does not exist, not exists,
        "doesn't exist", is not a file, file not found, cannot be found at, dataset not found, no checkpoint found,
-       not a directory, is a directory, file exists]
+       not a directory, is a directory, file exists, missing path]
     patterns:
       - '(?:No such file or directory|Not a directory|Is a directory|File exists): [''"]?(?P<path>[^\s''"]+)'
       - '\b(?:FileNotFound|NotADirectory|IsADirectory)Error: |(?:Error|Exception): .{0,400}?No such file or directory'
       - '(?:Error|Exception): (?>.{0,200}?(?:(?i:\b(?:file|path|dir|directory|folder)\b)|\w/\w)).{0,300}?(?:does(?: not|n.t) exist|not exists|is not a (?:directory|file)|cannot be found at)|(?:Error|Exception): .{0,80}?(?i:file not found)'
-      - 'Error: (?:Dataset not found|No checkpoint found)'
+      - 'Error: (?:Dataset not found|No checkpoint found)|images not found.{0,8} missing path ''(?P<path>[^'']+)'
     fatal: raised
     unless:
       - 'FileExistsError|\.lock''|\.incomplete\b|/\.triton/(?:cache|autotune)|/triton_cache|InductorError|/torchinductor_'
@@ -97,9 +108,16 @@ signatures:
         only_if: [text~tmp-checkpoint-]
       - summary: 'It is a program, not a file: install {{path}}, and put it on the workers'' PATH'
         only_if: ['frames~subprocess\.py:_execute_child']
+      - summary: A program that the code starts is missing. Find its name in the call to subprocess, install it, and put it on PATH
+        only_if: ['frames~subprocess\.py:_execute_child']
+        unless: [path]
       - summary: Create the folder before the run writes there, on every node
         snippet: os.makedirs(folder, exist_ok=True)
         only_if: ['frames~:_?(save|dump|write|savefig|mkdir|to_csv)\w*$']
+      - summary: Pass as root the folder above the dataset's own folder, or pass download=True
+        only_if: [text~Dataset not found.*download=True]
+      - summary: Give path, train and val in the dataset's YAML file as absolute paths. Relative ones start at Ultralytics' datasets_dir
+        only_if: ['text~images not found.*missing path']
       - summary: Check the path from the node and the container that failed. Use an absolute path, since a relative one starts at the working directory
         snippet: ls -ld {{path}}
       - summary: Check the path from the node and the container that failed, and use an absolute path
@@ -253,3 +271,122 @@ signatures:
         Traceback (most recent call last):
           File "/opt/env/tidelib/dataset.py", line 97, in __init__
         AssertionError: ensembles need two members
+
+  - id: script-run-by-wrong-shell
+    title: A bash script was run by another shell
+    strength: weak
+    triggers: ['source: not found', '[[: not found', is not recognized as an internal, Illegal option -o pipefail]
+    patterns:
+      - '\S: \d+: (?:\S+: )?(?:(?:source|\[\[): not found|set: Illegal option -o pipefail)'
+      - '''(?:export|source|bash|sh|[A-Z][A-Z_]*_[A-Z_]+|PYTHONPATH)'' is not recognized as an internal or external command'
+    hypothesis:
+      - "The script uses bash's syntax, which the shell that ran it does not have."
+    fixes:
+      - summary: 'Start it with bash, not sh, and make its first line #!/bin/bash'
+        unless: [text~not recognized]
+      - summary: In the Windows prompt, set each variable on a line of its own. Or run the script in Git Bash or WSL
+        snippet: set NAME=VALUE
+        only_if: [text~not recognized]
+    matches:
+      - 'launch.sh: 4: set: Illegal option -o pipefail'
+    near_misses:
+      - 'data source: not found in the cache'
+
+  - id: script-not-executable
+    title: The script may not be executed
+    triggers: ['sh: Permission denied', 'py: Permission denied']
+    patterns:
+      - '(?:line \d+|sh(?:: \d+)?|execve\(\)): (?P<script>\S+\.(?:sh|py)): Permission denied'
+    hypothesis:
+      - 'The shell was not allowed to run a script, which usually lacks the execute permission.'
+      - 'The script is {{script}}.'
+    fixes:
+      - summary: Make it executable, or start it through bash or python
+        snippet: chmod +x {{script}}
+      - summary: If it is an argument and not the command, look for a missing backslash or an empty variable before it
+    matches:
+      - 'launch.sh: line 9: tools/tide.py: Permission denied'
+    near_misses:
+      - 'launch.sh: line 9: /runs/tide.log: Permission denied'
+
+  - id: backslash-in-string
+    title: A backslash in a string was read as an escape
+    triggers: ["'unicodeescape' codec"]
+    patterns:
+      - 'SyntaxError: \(unicode error\) .unicodeescape. codec'
+    hypothesis:
+      - '{{who}} read source code in which a string, usually a Windows path, has \U or another escape that is not valid.'
+    fixes:
+      - summary: Write the path with forward slashes, or as a raw string
+        snippet: r"C:\Users\NAME\data"
+    matches:
+      - "SyntaxError: (unicode error) 'unicodeescape' codec can't decode bytes in position 2-3"
+    near_misses:
+      - "UnicodeDecodeError: 'unicodeescape' codec can't decode byte 0x5c in position 7"
+
+  - id: defined-twice
+    title: A name was registered twice
+    triggers: [already registered, DuplicateFlagError]
+    patterns:
+      - '(?:Key|Assertion)Error: .{0,120}? (?:is|was) already registered(?:!| in )|DuplicateFlagError: |Error: resolver .\S+. is already registered'
+    unless: [Adafactor]
+    fatal: raised
+    hypothesis:
+      - '{{who}} registered a name that was taken. The same code ran twice, or two packages define it.'
+      - 'It raised {{message}}'
+    fixes:
+      - summary: Let the second registration replace the first
+        snippet: OmegaConf.register_new_resolver(name, function, replace=True)
+        only_if: [text~resolver]
+      - summary: In a notebook, restart the kernel and run that cell once. In a script, define it once, and import its module under one name only
+        unless: [text~already registered in]
+      - summary: Remove the dataset before it is registered again
+        snippet: DatasetCatalog.remove(name); MetadataCatalog.remove(name)
+        only_if: ['text~Dataset .* already registered!']
+      - summary: If the project brings its own copy of a class that the library now has, rename it, or let it replace the library's
+        snippet: '@MODELS.register_module(force=True)'
+        only_if: [text~is already registered in]
+      - summary: Install the version of the library that the project names, and keep only one copy of it on the path
+        only_if: [text~already registered in]
+    references: [open-mmlab/mmengine:mmengine/registry/registry.py, facebookresearch/detectron2:detectron2/data/catalog.py]
+    matches:
+      - "KeyError: 'TideHead is already registered in model at tide.heads'"
+    near_misses:
+      - 'computation placer already registered. Please check linkage'
+
+  - id: terminal-input-needed
+    title: The code waited for someone to type
+    strength: weak
+    triggers: [EOF when reading a line, BdbQuit]
+    patterns:
+      - 'EOFError: EOF when reading a line|(?:^|\s)bdb\.BdbQuit\s*$'
+    unless: ['\bexcept\b|\braise\b']
+    hypothesis:
+      - '{{who}} stopped at a prompt or a breakpoint, and the job has no terminal to answer from.'
+    fixes:
+      - summary: Remove the breakpoint() or pdb.set_trace() that was left in the code
+        only_if: [text~BdbQuit]
+      - summary: Pass trust_remote_code=True after reviewing the model's code, so that it does not ask
+        only_if: [frames~trust_remote_code]
+      - summary: Give the answer as an option, or remove the input() call in the last frame
+        unless: [text~BdbQuit]
+    matches:
+      - 'bdb.BdbQuit'
+    near_misses:
+      - 'except bdb.BdbQuit'
+
+  - id: flags-not-parsed
+    title: A flag was read before the command line was parsed
+    triggers: [before flags were parsed]
+    patterns:
+      - 'UnparsedFlagAccessError: Trying to access flag --(?P<flag>\w+)'
+    hypothesis:
+      - '{{who}} read an absl flag before they were parsed, as happens at import time, in a notebook or in a spawned worker.'
+    fixes:
+      - summary: Read flags only inside the function given to app.run. In a worker or a notebook, parse them first
+        snippet: flags.FLAGS(sys.argv[:1])
+    references: [abseil/abseil-py:absl/flags/_flagvalues.py]
+    matches:
+      - 'absl.flags._exceptions.UnparsedFlagAccessError: Trying to access flag --tide before flags were parsed.'
+    near_misses:
+      - 'logging before flags were parsed goes to stderr'

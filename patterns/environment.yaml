@@ -42,7 +42,7 @@ signatures:
       - '{{who}} loaded a compiled library that is incompatible with the other installed libraries.'
       - '{{library}} needs a symbol that is undefined.'
       - 'It belongs to {{provider_pypi}}.'
-      - 'Either it was built for another PyTorch or C++ ABI, or the loader found another CUDA, cuDNN or NCCL than it was built with.'
+      - 'Usually it was built for another version of PyTorch or of a library that it loads, or that library is missing.'
     fixes:
       - summary: An older NCCL than torch needs was loaded. Reinstall torch's own nvidia-nccl package, and take any other NCCL out of LD_LIBRARY_PATH and LD_PRELOAD
         snippet: pip check; pip list | grep nvidia-nccl
@@ -53,11 +53,16 @@ signatures:
         only_if: ['text~(libcu|libnv|libtorch|libc10)\S*: undefined symbol|not defined in file']
         unless: [text~iJIT_|libtorchaudio|libtorchtext|libtorchcodec|libtorch_npu|undefined symbol. nccl]
         reference: https://github.com/andimarafioti/florence2-finetuning/issues/2
+      - summary: A system library was given conda's copy of one that it needs. Take conda's lib folder out of LD_LIBRARY_PATH, or put the system's copy in LD_PRELOAD
+        only_if: ['binary~^/(usr/)?lib(64)?/(\w+-linux-gnu/)?lib(?!cu|nv|nccl|torch|c10)[^/]+$']
       - summary: Install the torch_npu that is listed for this torch and this CANN, and load that CANN's set_env.sh
         only_if: [text~_npu|/Ascend/]
       - summary: Upgrade bitsandbytes. It loaded its CPU library, which it does when it has none for this CUDA or sees no GPU
         snippet: pip install -U bitsandbytes && python -m bitsandbytes
         only_if: [text~libbitsandbytes]
+      - summary: Upgrade torch to 2.4.1 or newer. The fbgemm.dll of 2.4.0 needs a libomp140 that Windows does not come with
+        only_if: [text~fbgemm\.dll]
+        unless: [torch>=2.4.1, torch<2.4]
       - summary: Install Microsoft's Visual C++ Redistributable, and import that package before the others
         only_if: [text~DLL load|WinError]
         unless: [text~procedure could not be found|WinError 127]
@@ -92,6 +97,9 @@ signatures:
       - summary: Rebuild Transformer Engine's PyTorch extension against the installed torch
         snippet: pip install --force-reinstall --no-deps --no-cache-dir --no-build-isolation --no-binary transformer-engine-torch transformer-engine-torch
         only_if: [provider=transformer-engine]
+      - summary: The last torchtext, 0.18, was built for torch 2.3. Install that pair, or do without torchtext
+        snippet: pip install "torch==2.3.*" torchtext==0.18.0
+        only_if: [provider=torchtext]
       - summary: Reinstall {{provider_pypi}} together with the exact torch that it requires, in a fresh environment. Its wheels fit one torch release
         only_if: [provider=vllm|sglang|sgl-kernel|xformers|torch-xla|torch-npu|torchtext|torchcodec|torchao]
       - summary: Rebuild {{provider}} from source against the installed torch, or install its wheel for this torch and CUDA
@@ -184,7 +192,7 @@ signatures:
       [cannot open shared object, error while loading shared, not found in the system path, could not load library,
        unable to load any of, libcuda.so cannot, could not load libtorchcodec, static TLS block,
        could not locate cudnn, file too short, invalid ELF header, wrong ELF class, libnvrtc-builtins,
-       TensileLibrary, '. Is it installed?']
+       TensileLibrary, '. Is it installed?', sndfile library not found]
     patterns:
       - '(?:Error|Exception|error while loading shared libraries)\b.{0,300}?(?P<library>[\w+-][\w.+-]{0,120}): cannot open shared object file'
       - '(?P<library>lib\S{1,60}) not found in the system path|Unable to load any of \{(?P<library>[\w.]+)'
@@ -193,6 +201,7 @@ signatures:
       - '(?:Error|error while loading shared libraries)\b.{0,300}?(?P<library>[\w+-][\w.+-]{0,120}\.so[\d.]*): (?:file too short|invalid ELF header|wrong ELF class)'
       - 'failed to open (?P<library>libnvrtc-builtins\.so[\d.]*\d)|Cannot read \S{0,200}?(?P<library>TensileLibrary\w*\.dat)'
       - 'Unable to load (?P<library>cu[A-Za-z]+)\. Is it installed\?'
+      - 'OSError: (?P<library>sndfile) library not found'
     unless: *handled
     hypothesis:
       - '{{who}} needed a shared library that the loader could not find or load.'
@@ -231,12 +240,19 @@ signatures:
       - summary: Install the build of {{raised_in or the package}} that matches the CUDA version of the installed torch, or rebuild it. Or install the CUDA libraries that it was built for
         only_if: [library~^lib(cu|nv|nccl)]
         unless: ['library~^lib(cuda\.|nvidia-ml)', raised_in=torch]
+      - summary: Install the EGL and OSMesa libraries, which render without a display
+        snippet: apt-get install libegl1 libgl1 libosmesa6
+        only_if: ['library~^(lib)?(EGL|OSMesa|OpenGL)']
+      - summary: Install the MKL release that this build was linked with, or reinstall the package with pip, whose wheels bring their own
+        only_if: [library~^libmkl]
+      - summary: This Python or package was built on a system with another release of that library. Build the environment again on this system, or install that release (for libssl and libcrypto, OpenSSL)
+        only_if: ['library~^lib(ffi|ssl|crypto)\.so']
       - summary: Install libaio
         snippet: apt-get install libaio-dev
         only_if: [library~^libaio]
       - summary: Install libsndfile
         snippet: apt-get install libsndfile1
-        only_if: [library~^libsndfile]
+        only_if: [library~sndfile]
       - summary: Look for it, and add its folder to LD_LIBRARY_PATH on every node
         snippet: ldconfig -p | grep {{library}}
       - summary: If it is absent or damaged, reinstall the package that provides it, such as the CUDA toolkit, cuDNN or PyTorch's nvidia-* wheels
@@ -327,9 +343,12 @@ signatures:
         snippet: pip install -U torch --index-url https://download.pytorch.org/whl/cu128
         only_if: ['text~(sm|compute)_1[02]\d|\b1[02]\.0\b']
         unless: [text~nvcc fatal|not defined for option]
+      - summary: This PyTorch does not know that architecture. Upgrade it, or build for an older one, which newer GPUs also run
+        snippet: export TORCH_CUDA_ARCH_LIST="8.0+PTX"
+        only_if: [text~Unknown CUDA arch]
       - summary: Upgrade the CUDA toolkit to one that knows this GPU, or have nvcc build for an older architecture
         snippet: export TORCH_CUDA_ARCH_LIST="8.0+PTX"
-        only_if: [text~Unsupported gpu arch|Unknown CUDA arch|not defined for option|--gpu-arch]
+        only_if: [text~Unsupported gpu arch|not defined for option|--gpu-arch]
       - rocm-target
       - summary: Rebuild extensions with PYTORCH_ROCM_ARCH naming this GPU, on a ROCm build of PyTorch that covers it
         only_if: [accelerator=amd]

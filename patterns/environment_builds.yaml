@@ -8,27 +8,37 @@ signatures:
       [CUDA_HOME, ninja is required, ninja not being installed, failed to find C compiler, 'no working C++ compiler',
        '.h: no such file', '.hpp: no such file', "nvcc'", 'nvcc: ', cannot find -l, "cannot execute 'cc1", "exec 'cc1",
        unsupported GNU version, too old version of GCC, working triton installation, libdevice not found,
-       cannot find ptxas, "'which', 'c++'"]
+       cannot find ptxas, "'which', 'c++'", "'where', 'cl'", or greater is required, find Rust compiler]
     patterns:
       - 'CUDA_HOME (?:does not exist|environment variable is not set)|Ninja is required to load|due to ninja not being installed'
       - 'Failed to find C compiler|No working C\+\+ compiler found|(?:cannot execute|trying to exec) .cc1|Command .\[.which., .c\+\+.\]. returned'
-      - 'fatal error: (?P<missing>\S+\.(?:h|hpp)): No such file|No such file or directory: \W\S{0,200}?(?P<missing>nvcc)\W|(?P<missing>nvcc): (?:command )?not found'
+      - 'fatal error: (?!THC/)(?P<missing>\S+\.(?:h|hpp)): No such file|No such file or directory: \W\S{0,200}?(?P<missing>nvcc)\W|(?P<missing>nvcc): (?:command )?not found'
       - 'ld: cannot find (?P<missing>-l(?:cuda|cudart|curand|cublas|nccl|stdc\+\+))\b'
       - 'unsupported GNU version|with a too old version of GCC|Cannot find a working triton installation|libdevice not found at|Cannot find ptxas'
+      - 'Microsoft Visual C\+\+ [\d.]+ or greater is required|CalledProcessError: Command .\[.where., .cl.\]|error: can.t find Rust compiler'
     unless: &handled
       - '(?i:\bwarn(?:ing)?\b|\bskip(?:ping|ped)?\b|\bignor(?:e|ing|ed)\b|fall(?:ing|s)? ?back|\bdisabl(?:ed|ing)\b|\boptional\b|\bwill not be\b|\bwon.t be\b)|Warning\b|\b(?:INFO|DEBUG)\b|(?:^|\s|\[)[WI](?:\d{3,4})? '
     hypothesis:
-      - '{{who}} tried to compile a kernel, but the machine lacks part of the toolchain.'
+      - '{{who}} tried to compile native code, but the machine lacks part of the toolchain.'
       - 'It could not find {{missing}}.'
     fixes:
       - summary: Install pybind11 for the Python that the build calls
         snippet: python3 -m pip install pybind11
         only_if: [text~pybind11]
         reference: https://github.com/NVIDIA-NeMo/Speech/issues/3899
-      - summary: The extension uses PyTorch's old C API. Replace THC/THC.h by the ATen headers, or build it with torch 1.10 or older
-        only_if: [text~THC/THC]
+      - summary: Install Visual Studio's C++ Build Tools, and run from its x64 Native Tools prompt, which has cl.exe on PATH
+        only_if: ['text~Visual C\+\+|.where., .cl']
+      - summary: pip found no wheel of that release for this Python. Use an older Python or a newer release of the package, or install Rust
+        only_if: [text~Rust compiler]
+      - summary: Install the OpenGL headers
+        snippet: apt-get install libosmesa6-dev libglew-dev libegl1-mesa-dev
+        only_if: ['missing~^E?GL/']
+      - summary: Install the MPI headers, or load the MPI module
+        snippet: apt-get install libopenmpi-dev
+        only_if: [missing=mpi.h]
       - build-tools
       - summary: Use a "devel" image, which has the compiler, the headers and the CUDA toolkit
+        unless: ['text~Visual C\+\+|.where., .cl|Rust compiler|GL/']
     references: [pytorch/pytorch:torch/utils/cpp_extension.py, deepspeedai/DeepSpeed:op_builder/builder.py]
     matches:
       - 'MissingCUDAException: CUDA_HOME does not exist, unable to compile CUDA op(s)'
@@ -198,3 +208,29 @@ signatures:
       - 'ImportError: FlashAttention2 has been toggled on, but it cannot be used: the package flash_attn seems to be not installed.'
     near_misses:
       - 'UserWarning: Apex is not installed. Falling back to Torch Norm'
+
+  - id: extension-api-changed
+    title: The extension was written for an older PyTorch
+    triggers: [AT_CHECK, 'THC/THC', 'identifier "THC', 'error: ‘THC', "error: 'THC", DeprecatedTypeProperties, or later compatible compiler]
+    patterns:
+      - 'error: (?:identifier )?\W(?P<name>AT_CHECK|THC\w+)\W (?:was not declared|is undefined|does not name a type)'
+      - 'fatal error: (?P<name>THC/THC\w*\.c?u?h): No such file'
+      - 'error: (?:no suitable conversion function from|cannot convert) \Wconst at::DeprecatedTypeProperties\W to \Wc10::ScalarType'
+      - 'error: #error .{0,30}C\+\+(?P<standard>\d\d) or later compatible compiler is required to use (?:PyTorch|ATen)'
+    hypothesis:
+      - "{{who}} compiled an extension that does not fit the installed PyTorch's C++ headers."
+      - 'They no longer have {{name}}.'
+    fixes:
+      - summary: Replace AT_CHECK by TORCH_CHECK in its sources
+        only_if: [name=AT_CHECK]
+      - summary: Replace THC/THC.h and its functions by those of ATen, or build it with torch 1.10 or older
+        only_if: [name~^THC]
+      - summary: In its AT_DISPATCH macros, replace tensor.type() by tensor.scalar_type()
+        only_if: [text~DeprecatedTypeProperties]
+      - summary: Change the -std flag in its setup.py to c++{{standard}}, and use a compiler that has it
+      - summary: Or use a newer release of the extension, or the torch that it was written for
+    references: [pytorch/pytorch:aten/src/ATen/Dispatch.h]
+    matches:
+      - 'tide_pool.cu(41): error: identifier "AT_CHECK" is undefined'
+    near_misses:
+      - 'tide_pool.cpp:9:3: warning: AT_CHECK is deprecated'

@@ -54,13 +54,13 @@ signatures:
        keras 3, is already used by a Transformers, the cluster was started with, is used but incompatible,
        is not supported on Python, '''type'' object is not subscriptable', 'for |: ''type''',
        an entire path component, no_sync context manager, "Feature type '", ' or less. Got', requires a source install,
-       maximum version, minimum required version, Currently supported versions]
+       maximum version, minimum required version, Currently supported versions, have conflicting dependencies]
     patterns:
       - '(?<!\S)(?P<wanted>\S{1,80}) is required for a normal functioning of this module, but found (?P<found>\S+\w)'
       - 'but Transformers does not recognize this architecture|Tokenizer class \w+ does not exist or is not currently imported|data did not match any variant of untagged enum'
       - 'Model architectures .{0,200}? are not supported for now|Dataset scripts are no longer supported|`rope_scaling` must be a dictionary with'
       - 'can only be an entire path component|Loading a dataset cached in a LocalFileSystem|Error: Your currently installed version of Keras is Keras 3'
-      - 'VersionConflict: |ResolutionImpossible|No matching distribution found for (?P<wanted>\S+)|Could not find a version that satisfies|requires a different Python|is not a supported wheel on this platform'
+      - 'ERROR: Cannot install .{1,400} have conflicting dependencies|VersionConflict: |ResolutionImpossible|No matching distribution found for (?P<wanted>\S+)|Could not find a version that satisfies|requires a different Python|is not a supported wheel on this platform'
       - '(?:Error|Exception): .{0,300}?(?:(?i:please (?:upgrade|update) (?:to |your )?`?(?:py)?(?:torch|transformers|accelerate|deepspeed|peft|vllm|triton|jax|version))|require users to upgrade|incompatible version|requires the latest version|[Mm]inimum version|[Vv]ersion >= ?v?\d|requires (?i:(?:py)?torch) ?(?:>=|v?\d)|\d\.\d\S{0,8} or (?:higher|later|newer))'
       - 'is already used by a Transformers config|Version mismatch: The cluster was started with|(?<!\S)(?P<found>\S{1,60}) is used but incompatible|Error: .{1,40}? is not supported on Python \d'
       - 'TypeError: (?:.type. object is not subscriptable|unsupported operand type\(s\) for \|: .type.)'
@@ -73,6 +73,13 @@ signatures:
     fixes:
       - summary: This GPU has no bf16. Use fp16, and check that the process sees a GPU
         only_if: [text~bf16 mixed precision requires]
+      - summary: That needs omegaconf 2.0, whose metadata pip 24.1 and newer reject. Use an older pip
+        snippet: python -m pip install "pip<24.1"
+        only_if: ['text~omegaconf==2\.0\.[56]|Cannot install .*(fairseq|hydra-core==1\.0)']
+      - summary: Loosen or remove one of the pins that pip lists as conflicting, or install into a fresh environment
+        only_if: [text~ResolutionImpossible|conflicting dependencies]
+      - summary: Change tokenizer_class in tokenizer_config.json to LlamaTokenizer
+        only_if: ['text~class (?-i:LLaMATokenizer)']
       - summary: Install jax and jaxlib at the same version
         snippet: pip install -U "jax[cuda12]"
         only_if: [text~jaxlib]
@@ -93,8 +100,6 @@ signatures:
       - summary: If the model brings its own code, review it, then allow it
         snippet: from_pretrained(..., trust_remote_code=True)
         only_if: [text~recognize this architecture|Tokenizer class]
-      - summary: Change tokenizer_class in tokenizer_config.json to LlamaTokenizer
-        only_if: [text~class LLaMATokenizer]
       - summary: Upgrade vllm to a release that supports the model, and check "architectures" in its config.json
         snippet: pip install -U vllm
         only_if: [text~are not supported for now]
@@ -108,6 +113,9 @@ signatures:
       - summary: Use the same Ray and Python versions on every node, and restart the cluster
         snippet: ray stop --force
         only_if: [text~cluster was started with]
+      - summary: A build with +cu in its version is only on PyTorch's own index. Name that index, and use a Python that this release was built for
+        snippet: pip install PACKAGE --extra-index-url https://download.pytorch.org/whl/cuVERSION
+        only_if: ['text~(matching distribution|find a version).*\d\+cu\d']
       - summary: Check that the release exists for this Python version and platform, and that pip is recent
         only_if: [text~matching distribution|find a version|different Python|supported wheel]
       - summary: The example is newer than the installed {{raised_in or library}}. Install that from source, or take the example from the tag of the installed release
@@ -163,6 +171,14 @@ signatures:
         reference: https://github.com/deepspeedai/DeepSpeed/issues/5140
       - summary: Rename any file or folder of your own that has the name of an installed package, or else break the circular import
         only_if: [text~partially initialized|circular import]
+      - summary: Pillow's files are of two releases, or for another Python. Restart the notebook's kernel, or else reinstall it
+        snippet: python -m pip install --force-reinstall pillow
+        only_if: ['module~^PIL', name=_imaging|is_directory|is_path|_Ink]
+      - summary: The apex that Python found is not NVIDIA's, or is an unbuilt folder. Use torch.amp in its place, or uninstall it and build NVIDIA's from source
+        only_if: [module=apex, text~unknown location]
+      - summary: Import it from tensorflow.keras, and the rest of Keras too
+        snippet: from tensorflow.{{module}} import {{name}}
+        only_if: ['module~^keras\.(optimizers|utils|preprocessing)']
       - summary: The package was found as a bare folder. Run from outside a folder of that name, or reinstall the package
         only_if: [text~unknown location]
       - summary: 'Read the first exception of the chain. Usually torchvision, torchao or flash-attn does not match torch: reinstall them together'
@@ -189,8 +205,9 @@ signatures:
       [no module named, PackageNotFoundError, no package metadata, DistributionNotFound, not found in your environment,
        ModuleNotFoundError]
     patterns:
-      - 'No module named \W?(?P<module>[\w.]*\w)'
-      - 'No package metadata was found for (?P<module>[\w.-]+)|(?:PackageNotFoundError|DistributionNotFound|ModuleNotFoundError): '
+      # Only Windows lacks those few, which written-for-another-system says.
+      - 'No module named (?!.(?:fcntl|resource|pwd|grp|termios)[''"])\W?(?P<module>[\w.]*\w)'
+      - 'No package metadata was found for (?P<module>[\w.-]+)|(?:PackageNotFoundError|DistributionNotFound|ModuleNotFoundError): (?!No module named \W?\w)'
       - '(?:was|were) not found in your environment(?:: (?P<module>\w+))?'
     unless: *handled
     fatal: raised
@@ -207,6 +224,28 @@ signatures:
       - summary: Install OpenAI's CLIP from its repository. The clip on PyPI is another project
         snippet: pip install git+https://github.com/openai/CLIP.git
         only_if: [module=clip]
+      - summary: ruamel_yaml is conda's name for it. Install ruamel.yaml, and import it under that name
+        snippet: pip install "ruamel.yaml<0.18"
+        only_if: [module=ruamel_yaml]
+      - summary: Install tiny-cuda-nn's PyTorch bindings from its repository
+        snippet: pip install --no-build-isolation "git+https://github.com/NVlabs/tiny-cuda-nn/#subdirectory=bindings/torch"
+        only_if: [module=tinycudann]
+      - summary: Build {{module}} from its repository, against the installed torch
+        snippet: pip install --no-build-isolation git+https://github.com/facebookresearch/{{module}}.git
+        only_if: [module=pytorch3d|detectron2]
+      - summary: Install taming-transformers from a checkout, in editable mode
+        snippet: git clone https://github.com/CompVis/taming-transformers && pip install -e taming-transformers
+        only_if: ['module~^taming\b']
+      - summary: That module exists only in Google Colab. Remove the import, and use local paths in place of the mounted Drive
+        only_if: ['module~^google\.colab']
+      - summary: Build the project's Cython extension, in its folder
+        snippet: cd monotonic_align && mkdir -p monotonic_align && python setup.py build_ext --inplace
+        only_if: ['module~monotonic_align\.(monotonic_align|core)']
+      - summary: Python found a copy of pycocotools that was not compiled for it. Remove that folder from the path, and install the package
+        snippet: python -m pip install --force-reinstall --no-deps pycocotools
+        only_if: [module=pycocotools._mask]
+      - summary: This code is for spconv 2. Uninstall spconv, and install the spconv-cu package for your CUDA
+        only_if: [module=spconv.pytorch]
       - summary: Build NVIDIA's apex from source. The apex on PyPI is another project
         snippet: APEX_CPP_EXT=1 APEX_CUDA_EXT=1 pip install --no-build-isolation git+https://github.com/NVIDIA/apex
         only_if: [module=apex]
@@ -243,7 +282,7 @@ signatures:
         unless: [provider, raised_in, module~^(google|transformers_modules)]
       - summary: If it is your project's module, run from the project's root and add that to PYTHONPATH, or install the project
         snippet: pip install -e .
-        unless: [provider, raised_in_pypi, module~^transformers_modules]
+        unless: [provider, raised_in_pypi, module~^(transformers_modules|google|_(lzma|bz2|sqlite3|ctypes|ssl|curses|tkinter)$)]
       - summary: If it is a dependency, install it or the project's requirements with the job's own interpreter, on every node
         unless: [provider, 'module~\.']
       - summary: If the project has no such file and does not list it, the import is left over. Update the project, or correct the import or remove it
@@ -267,7 +306,7 @@ signatures:
       - 'Fatal Python error: (?:init_fs_encoding|init_import_site|Py_Initialize|initfsencoding|Failed to import encodings)'
       - 'WARNING: command error: .(?:cannot import name|No module named \W(?P<module>[\w.]+))'
     hypothesis:
-      - '{{who}} never started, because the interpreter could not find its module.'
+      - '{{who}} ran a Python that could not find the module to start.'
       - 'The module is {{module}}.'
     fixes:
       - summary: Install {{provider_pypi}} with that interpreter
@@ -311,19 +350,26 @@ signatures:
       - 'launch.sh: line 4: ibstat: command not found'
 
   - id: environment-not-activated
-    title: The job's conda environment or module does not exist
+    title: The job's conda environment or module could not be activated
     strength: weak
     blame: nobody
-    triggers: [Could not find conda environment, Not a conda environment, module(s) are unknown, Unable to locate a modulefile]
+    triggers:
+      [Could not find conda environment, Not a conda environment, module(s) are unknown, Unable to locate a modulefile,
+       "before 'conda activate'", configured to use 'conda activate']
     patterns:
       - '(?:Could not find conda environment|Not a conda environment): (?P<name>\S+)'
       - 'module\(s\) are unknown:? "?(?P<name>[\w./-]+)?|Unable to locate a modulefile for .(?P<name>[\w./-]+)'
+      - 'Run .conda init. before .conda activate|not been properly configured to use .conda activate'
     hypothesis:
-      - 'The job script asked for an environment that this node does not have, and continued without it.'
+      - 'The job script asked for an environment that it could not activate, and continued without it.'
       - 'The name was {{name}}.'
     fixes:
+      - summary: Load conda's shell functions in the script before conda activate, since a batch shell does not read .bashrc
+        snippet: eval "$(conda shell.bash hook)"
+        only_if: [text~conda activate]
       - summary: See which names exist on a compute node
         snippet: conda env list; module avail
+        unless: [text~conda activate]
       - summary: Make the script stop at the first command that fails
         snippet: set -eo pipefail
     references: [conda/conda:conda/exceptions.py]
@@ -341,7 +387,7 @@ signatures:
       - '\b(?:ImagePullBackOff|ErrImagePull)\b|OCI runtime create failed|FATAL: +container creation failed'
       - 'nvidia-container-cli: (?:initialization|mount|device|ldcache) error'
     hypothesis:
-      - 'The container could not be pulled or created, so the training never began.'
+      - 'A container could not be pulled or created.'
     fixes:
       - summary: Check the image's name and tag, the registry's credentials, and that every mounted path exists on the node
     references: [NVIDIA/pyxis:pyxis_slurmstepd.c, kubernetes/kubernetes:pkg/kubelet/images/types.go]
@@ -449,6 +495,21 @@ signatures:
       - 'It raised {{message}}'
     fixes:
       - skew-broken-install
+      - summary: Build NVIDIA's apex from source, or run without the option that needs it. The apex on PyPI is another project
+        snippet: APEX_CPP_EXT=1 APEX_CUDA_EXT=1 pip install --no-build-isolation git+https://github.com/NVIDIA/apex
+        only_if: [text~install apex]
+      - summary: Install or upgrade TensorBoard
+        snippet: python -m pip install -U tensorboard
+        only_if: [text~TensorBoard logging requires]
+      - summary: Install ImageMagick's library
+        snippet: apt-get install libmagickwand-dev
+        only_if: [text~MagickWand shared library]
+      - summary: Install the urllib3 that works with this OpenSSL, or use a Python built with a newer one
+        snippet: pip install "urllib3<2"
+        only_if: [text~urllib3 v2.* only supports OpenSSL]
+      - summary: Upgrade numba, or install the NumPy version that the message names
+        snippet: pip install -U numba
+        only_if: [text~Numba needs NumPy]
       - summary: Install hf_transfer, or switch it off
         snippet: export HF_HUB_ENABLE_HF_TRANSFER=0
         only_if: [text~hf_transfer]

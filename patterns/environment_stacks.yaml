@@ -241,3 +241,86 @@ signatures:
         TypeError: expected string or bytes-like object, got 'NoneType'
     near_misses:
       - "TypeError: expected string or bytes-like object, got 'NoneType'"
+
+  - id: spacy-model-missing
+    title: A spaCy pipeline has not been downloaded
+    triggers: ['[E050]']
+    patterns:
+      - '\[E050\] Can.t find model .(?P<name>[a-z]{2,3}_\w+)'
+    fatal: raised
+    hypothesis:
+      - '{{who}} loaded a pipeline that spaCy downloads apart from the package.'
+    fixes:
+      - summary: Download it with the job's own interpreter
+        snippet: python -m spacy download {{name}}
+    references: [explosion/spaCy:spacy/errors.py]
+    matches:
+      - "OSError: [E050] Can't find model 'de_core_news_sm'."
+    near_misses:
+      - "OSError: [E050] Can't find model '/srv/tide/ner'."
+
+  - id: wrong-package-installed
+    title: Another project with the same name was imported
+    triggers: ["module 'clip' has no", "module 'whisper' has no"]
+    patterns:
+      - 'AttributeError: module .(?P<module>clip|whisper). has no attribute .(?:load|load_model|tokenize|available_models)\W'
+    fatal: raised
+    hypothesis:
+      - "{{who}} imported a module that is not OpenAI's. It is the unrelated package of that name on PyPI, or a file of your own."
+    fixes:
+      - summary: Install OpenAI's CLIP in its place
+        snippet: pip uninstall -y clip && pip install git+https://github.com/openai/CLIP.git
+        only_if: [module=clip]
+      - summary: Install OpenAI's Whisper in its place
+        snippet: pip uninstall -y whisper && pip install openai-whisper
+        only_if: [module=whisper]
+      - summary: Rename any file or folder of your own that is called {{module}}
+    matches:
+      - "AttributeError: module 'clip' has no attribute 'tokenize'"
+    near_misses:
+      - "AttributeError: module 'clip' has no attribute 'load_video'"
+
+  - id: gym-environment-unavailable
+    title: Gym does not have that environment
+    triggers: [error.NamespaceNotFound, error.DeprecatedEnv, error.VersionNotFound, "module 'gym.envs.box2d'"]
+    patterns:
+      - '\bgym(?:nasium)?\.error\.(?:NamespaceNotFound|DeprecatedEnv|VersionNotFound): |module .gym\.envs\.box2d. has no attribute'
+    hypothesis:
+      - '{{who}} asked for an environment that is not registered, or not in that version.'
+    fixes:
+      - summary: Install ale-py, and import it before gym.make, which registers the Atari games
+        snippet: pip install ale-py
+        only_if: [text~Namespace ALE]
+      - summary: Install the package that provides it, and import that before gym.make in every worker
+        only_if: [text~NamespaceNotFound]
+        unless: [text~Namespace ALE]
+      - summary: Install Box2D
+        snippet: pip install swig && pip install "gym[box2d]"
+        only_if: [text~box2d]
+      - summary: Use the version of the environment that the message names, or pin the gym that the project was written for
+        only_if: [text~DeprecatedEnv|VersionNotFound]
+    references: [openai/gym:gym/envs/registration.py]
+    matches:
+      - 'gymnasium.error.NamespaceNotFound: Namespace tide not found.'
+    near_misses:
+      - 'except gym.error.DeprecatedEnv:'
+
+  - id: torch-import-broken
+    title: PyTorch could not load its compiled part
+    triggers: [Failed to load PyTorch C ext, already has a docstring]
+    patterns:
+      - 'Error: (?:Failed to load PyTorch C extensions|(?:function|method) .\w+. already has a docstring)'
+    fatal: raised
+    hypothesis:
+      - '{{who}} imported torch from a source folder or an installation for another Python, or imported it twice.'
+    fixes:
+      - summary: Restart the process or the notebook's kernel, and read the first error of import torch. Rename any file of your own that has the name of a module that torch imports
+        only_if: [text~docstring]
+      - summary: Run from outside PyTorch's source folder, and take other environments out of PYTHONPATH
+        unless: [text~docstring]
+      - summary: Reinstall torch with the job's own interpreter
+    references: [pytorch/pytorch:torch/__init__.py]
+    matches:
+      - 'ImportError: Failed to load PyTorch C extensions:'
+    near_misses:
+      - 'note: the class already has a docstring'

@@ -45,7 +45,7 @@ build-tools:
 build-own-extension:
   fixes:
     - summary: That is a compiled extension, and it has not been built for this Python. Build it with its setup.py, as the project's instructions say
-      snippet: pip install --no-build-isolation -e .
+      snippet: 'pip install --no-build-isolation -e .  # in its folder, which may be a git submodule'
       only_if: ['text~(?:named|name) .[\w.]*(?:\b_C|_ext|(?-i:[a-z]_cuda|CUDA)|_cpp|DeformableAttention|_rasterization|simple_knn|pointnet2\w*|cython_\w+)\W']
       unless: [provider_pypi, text~from .(torch|transformers)\b]
 

@@ -164,6 +164,12 @@ torch:
   - {message: "'weights_only' is an invalid keyword argument for Unpickler", added: '1.13', note: torch.load takes weights_only since 1.13.}
 
 torchvision:
+  - message: cannot import name '_new_empty_tensor'
+    removed: '0.9'
+    note: Code derived from DETR imports it after a version check that reads torchvision 0.10 and newer as 0.1.
+    fixes:
+      - summary: Delete that version check and its imports in util/misc.py, and call torch.nn.functional.interpolate
+  - {module: torchvision\.models\.utils, removed: '0.11', use: torch.hub.load_state_dict_from_url}
   - {module: torchvision\.transforms\.functional_tensor, removed: '0.17', use: torchvision.transforms.functional}
   - {module: torchvision\.transforms\.v2, added: '0.15'}
   - {name: model_urls, of: torchvision\.models\..*, removed: '0.15', use: 'the weights classes, such as ResNet50_Weights'}
@@ -171,6 +177,7 @@ torchvision:
 
 torchaudio:
   - {name: list_audio_backends, of: torchaudio, removed: '2.9'}
+  - {name: '[gs]et_audio_backend', of: torchaudio, removed: '2.9', fixes: [{summary: 'Remove the call, which does nothing in recent releases', unless: [raised_in]}]}
 
 torchdata:
   - {module: torchdata\.datapipes, removed: '0.10'}
@@ -186,6 +193,11 @@ torchmetrics:
         snippet: Accuracy(task="multiclass", num_classes=N)
 
 timm:
+  - message: "__init__\\(\\) got an unexpected keyword argument 'pretrained_cfg"
+    changed: '0.6'
+    note: Since timm 0.6, create_model passes pretrained_cfg to every registered model.
+    fixes:
+      - summary: Have that constructor accept and ignore **kwargs, or install the timm that the project names
   - {module: timm\.layers, added: '0.9', use: timm.models.layers}
   - {module: timm\.models\.layers\.helpers, removed: '0.9', use: timm.layers.helpers}
 
@@ -237,6 +249,21 @@ numpy:
   - {name: float_|complex_|string_|unicode_, of: numpy, removed: '2.0', use: 'np.float64, np.complex128, np.bytes_ or np.str_'}
   - {name: BUFSIZE, of: numpy, removed: '2.0', callers: {deepspeed: '0.14.4'}}
   - {name: sctypes|product|cumproduct|alltrue|sometrue|ComplexWarning|VisibleDeprecationWarning, of: numpy, removed: '2.0'}
+  - message: 'Python integer -?\d+ out of bounds for u?int(8|16)'
+    changed: '2.0'
+    note: Since NumPy 2.0, arithmetic between a small integer type and a Python number that does not fit it is an error.
+    fixes:
+      - summary: Convert the value with int() or astype(np.int32) before the arithmetic
+        unless: [raised_in]
+  - message: Unable to avoid copy while creating an array
+    changed: '2.0'
+    note: Since NumPy 2.0, np.array(x, copy=False) refuses to copy. np.asarray(x) does what it did.
+  - message: 'Unable to convert function return value to a Python type! The signature was\s+\(\) -> handle'
+    changed: '2.0'
+    note: This TensorFlow was built for an older binary interface of NumPy.
+  - message: is not a known BitGenerator module
+    added: '2.0'
+    note: The file holds a random generator that was pickled under NumPy 2.
   - {module: numpy\.lib\.function_base, removed: '2.0'}
   - message: 'dtype size changed.{0,80}Expected 96 from C header, got 88|compiled using NumPy 1\.x|_ARRAY_API not found|Error: Numpy is not available'
     changed: '2.0'
@@ -265,11 +292,13 @@ triton:
 
 pillow:
   - {name: ANTIALIAS, of: PIL\.Image, removed: '10.0', use: Image.LANCZOS}
+  - {name: Resampling, of: PIL\.Image, added: '9.1'}
   - {name: LINEAR|CUBIC, of: PIL\.Image, removed: '10.0', use: Image.BILINEAR or Image.BICUBIC}
   - {attribute: getsize, of: (FreeType|Image)Font, removed: '10.0', use: getbbox}
   - {attribute: textsize, of: ImageDraw, removed: '10.0', use: textbbox}
 
 scipy:
+  - {name: kaiser|hann|hamming|blackman|gaussian|tukey, of: scipy\.signal, removed: '1.13', use: the same name in scipy.signal.windows}
   - {name: tri|triu|tril, of: scipy\.linalg, removed: '1.13', use: the NumPy function of that name}
   - {name: imread|imsave|imresize|toimage, of: scipy\.misc, removed: '1.3', use: imageio or Pillow}
 
@@ -287,9 +316,56 @@ librosa:
   - message: '\b(mel|melspectrogram|resample|pad_center|stft|mfcc|load)\(\) takes \d positional arguments? but'
     frames: (?i)audio|mel|stft|spec|wav
     changed: '0.10'
-    note: The functions of librosa 0.10 and newer take most of their arguments only by name.
-    fixes:
+    note: &by_name The functions of librosa 0.10 and newer take most of their arguments only by name.
+    fixes: &name_them
       - summary: Name each argument in the call, as in sr=..., n_fft=...
+  - {message: '\b(mel|melspectrogram|mfcc)\(\) takes 0 positional|\b(pad_center|resample)\(\) takes 1 positional argument but [23]', changed: '0.10', note: *by_name, fixes: *name_them}
+  - {name: output, of: librosa, removed: '0.8', use: soundfile.write}
+
+numba:
+  - {module: numba\.decorators, removed: '0.50', callers: {librosa: '0.8'}}
+  - message: initialization of _internal failed without raising an exception
+    added: '0.57'
+    note: Numba before 0.57 does not work with NumPy 1.24 and newer.
+    fixes:
+      - summary: To keep this numba, downgrade numpy
+        snippet: pip install "numpy<1.24"
+
+scikit-learn:
+  - {module: sklearn\.(cross_validation|grid_search), removed: '0.20', use: sklearn.model_selection}
+  - {module: sklearn\.utils\.linear_assignment_, removed: '0.23', use: 'scipy.optimize.linear_sum_assignment, which returns rows and columns apart'}
+  - {name: joblib, of: sklearn\.externals, removed: '0.23', use: import joblib}
+
+matplotlib:
+  - {attribute: tostring_rgb, of: FigureCanvas\w+, removed: '3.10', use: 'buffer_rgba, which has four channels'}
+
+markupsafe:
+  - {name: soft_unicode, of: markupsafe, removed: '2.1', use: soft_str, fixes: [{summary: 'Upgrade jinja2, which imports it, or pin markupsafe', snippet: pip install markupsafe==2.0.1}]}
+
+httpx:
+  - message: "Client\\.__init__\\(\\) got an unexpected keyword argument 'proxies'"
+    changed: '0.28'
+    note: httpx 0.28 removed the proxies argument, which older releases of openai and other clients pass.
+
+cython:
+  - message: 'CompileError: .{0,300}mujoco_py/cymj\.pyx'
+    changed: '3.0'
+    note: mujoco-py does not compile with Cython 3.
+
+pycocotools:
+  - message: "cannot be (safely )?interpreted as an integer"
+    frames: /pycocotools/cocoeval\.py:set(Det|Kp)Params
+    added: '2.0.1'
+    note: Old copies of pycocotools pass linspace a float, which NumPy refuses since 1.18.
+
+gym:
+  - {attribute: seed, of: 'TimeLimit|OrderEnforcing|PassiveEnvChecker|(CartPole|Pendulum|Atari)Env', removed: '0.26', use: env.reset(seed=...)}
+  - message: "reset\\(\\) got an unexpected keyword argument '(seed|options)'"
+    added: '0.22'
+    note: Newer gym and Gymnasium pass seed and options to reset, and this environment or wrapper has the old interface.
+    fixes:
+      - summary: Have its reset take seed=None and options=None, and return (obs, info). Or pin the gym that it was written for
+    usual_fixes: false
 
 mmcv:
   - message: "cannot import name '(Config|ConfigDict|DictAction|Registry|print_log|build_from_cfg|get_logger|collect_env)' from 'mmcv|No module named 'mmcv\\.(runner|parallel|fileio|engine)'|module 'mmcv' has no attribute '(Config|load|dump|ProgressBar|mkdir_or_exist|jit|is_\\w+_of)'"
@@ -318,6 +394,34 @@ tensorflow:
     of: tensorflow
     removed: '2.0'
     use: the same name in tensorflow.compat.v1, after tf.disable_v2_behavior()
+  - message: 'is not compatible with eager execution|The Session graph is empty|not supported when eager execution is enabled'
+    changed: '2.0'
+    note: This is TensorFlow 1 code that builds a graph, and TensorFlow 2 runs eagerly.
+    fixes:
+      - summary: Turn eager execution off at the start, before anything is built
+        snippet: tf.compat.v1.disable_eager_execution()
+
+ruamel.yaml:
+  - message: '(load|dump)(_all)?\W{0,3} has been removed, use'
+    changed: '0.18'
+    note: ruamel.yaml 0.18 removed its top-level load and dump functions.
+
+importlib-metadata:
+  - message: "'EntryPoints' object has no attribute '(get|items)'"
+    changed: '5.0'
+    note: Since importlib-metadata 5.0, and in Python 3.12, entry_points() is no longer a dictionary.
+
+networkx:
+  - {name: (from|to)_numpy_matrix, of: networkx, removed: '3.0', use: from_numpy_array or to_numpy_array}
+
+shapely:
+  - message: "'Multi(Polygon|LineString|Point)' object is not (iterable|subscriptable)"
+    removed: '2.0'
+    use: its geoms attribute
+    note: Since Shapely 2.0 a geometry with several parts is not a sequence.
+
+moviepy:
+  - {module: moviepy\.editor, removed: '2.0', use: moviepy}
 
 pydantic:
   - {name: field_validator|model_validator|TypeAdapter, of: pydantic, added: '2.0'}
@@ -327,6 +431,7 @@ pydantic:
     note: This code was written for pydantic 1.
 
 protobuf:
+  - {message: unexpected keyword argument 'serialized_options', added: '3.6', note: That file was generated by a newer protoc than the installed protobuf.}
   - {argument: including_default_value_fields, removed: '5.26', use: always_print_fields_with_no_presence}
   - {attribute: GetPrototype, removed: '6.30', use: message_factory.GetMessageClass}
   - message: Descriptors cannot (not )?be created directly
@@ -349,6 +454,32 @@ yapf:
   - {argument: verify, of: FormatCode, removed: '0.40.2', note: yapf 0.40.1 is the last release with it.}
 
 keras:
+  - {attribute: (fit|evaluate|predict)_generator, of: Sequential|Functional|Model, removed: '3.0', use: 'fit(), evaluate() or predict(), which take generators'}
+  - {attribute: predict_classes|predict_proba, of: Sequential, removed: '2.6', use: 'model.predict(x), with argmax(axis=-1) for the classes'}
+  - {name: ImageDataGenerator, of: keras\.preprocessing\.image, removed: '3.0', use: the same name in tensorflow.keras.preprocessing.image}
+  - message: is deprecated in the new Keras optimizer
+    changed: '2.11'
+    note: The optimizers of Keras 2.11 and newer do not take decay.
+    fixes:
+      - summary: Use the class of that name in tf.keras.optimizers.legacy, or a learning rate schedule in place of decay
+  - message: 'file(path provided|name) must end in `\.(keras|weights\.h5)`'
+    changed: '3.0'
+    note: Keras 3 chooses the format by the end of the file's name.
+    fixes:
+      - summary: End the name in .keras for a whole model, or in .weights.h5 for weights alone
+  - message: 'Only instances of `keras\.Layer` can be added.{0,80}(tensorflow_hub|tf_keras|tensorflow\.python\.keras)'
+    changed: '3.0'
+    note: That layer was made for Keras 2, and the model is one of Keras 3.
+    fixes:
+      - summary: Install Keras 2, and have TensorFlow use it
+        snippet: pip install tf-keras && export TF_USE_LEGACY_KERAS=True
+    usual_fixes: false
+  - message: Another metric with the same name already exists
+    changed: '2.6'
+    note: Keras was loaded twice, which happens when its version is not that of TensorFlow.
+    fixes:
+      - summary: Install keras at the same minor version as tensorflow, then restart the process
+    usual_fixes: false
   - message: Your currently installed version of Keras is Keras 3
     changed: '3.0'
     note: transformers imports its TensorFlow code if TensorFlow is installed, and that code needs Keras 2.
@@ -399,6 +530,7 @@ python:
     fixes:
       - summary: Port that line to Python 3, with range, str, pickle, items() or print(...), or run the project under Python 2.7
     usual_fixes: false
+  - {message: future feature annotations is not defined, added: '3.7', note: from __future__ import annotations needs Python 3.7.}
   - {module: tomllib, added: '3.11', use: tomli}
   - {name: Self, of: typing, added: '3.11', use: typing_extensions.Self}
   - {message: "TypeError: 'type' object is not subscriptable", added: '3.9', note: 'Annotations such as list[int] need Python 3.9.'}

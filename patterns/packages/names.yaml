@@ -216,6 +216,7 @@ h5py: {}
 hf-transfer: {}
 httpx: {}
 imageio: {}
+importlib-metadata: {}
 iopath: {}
 jieba: {}
 jsonargparse: {}
@@ -225,11 +226,13 @@ librosa: {}
 lmdb: {}
 loguru: {}
 lpips: {}
+markupsafe: {}
 math-verify: {}
 matplotlib: {}
 mlflow: {}
 moviepy: {}
 mpi4py: {}
+networkx: {}
 ninja: {}
 nltk: {}
 numba: {}
@@ -250,6 +253,7 @@ sacrebleu: {}
 safetensors: {}
 seaborn: {}
 sentencepiece: {}
+shapely: {}
 six: {}
 soundfile: {}
 swanlab: {}

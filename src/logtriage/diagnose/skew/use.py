@@ -78,7 +78,8 @@ class Use:
     def subject(self) -> str:
         """The caller, at the start of a sentence. A package's name keeps its case."""
         if not self.caller:
-            return "The training code"
+            # Without frames, it may as well have been a library.
+            return "The training code" if "frames" in self.facts else "The code that failed"
         return sentence(self.caller) if " " in self.caller else self.with_version(self.caller)
 
     @property
