@@ -314,6 +314,8 @@ signatures:
     fixes:
       - summary: The dataset differs from its recorded sizes. Download it again with download_mode="force_redownload", or if you chose only some files, pass verification_mode="no_checks"
         only_if: [text~NonMatchingSplitsSizes]
+      - summary: If it fails only with several workers, they share one HDF5 handle. Open the file in each worker, on the first call to __getitem__
+        only_if: ['text~inflate|wrong B-tree|bad object header|filter returned', 'trace~worker|__getitem__']
       - summary: Compare the file's size or checksum with its source, then copy or build it again
       - summary: If it is in the dataset cache, build that again
         snippet: load_dataset(..., download_mode="force_redownload")
@@ -346,7 +348,9 @@ signatures:
       - 'Couldn.t cast (?:array of type|$)|because column names don.t match|The features can.t be aligned|There was an overflow with type|Keys mismatch: between'
       - '\bArrow(?:Invalid|TypeError|NotImplementedError|CapacityError): '
       - 'Columns? (?:to remove |name )?.{1,200}? not in the dataset|Column \W(?P<column>[\w.-]+)\W doesn.t exist'
-    unless: *skipped
+    unless:
+      - '(?i)\bwarn(?:ing)?\b|\bskip(?:ping|ped)?\b|\bignor(?:ing|ed)\b|\bretry(?:ing)?\b'
+      - 'C error: out of memory'
     hypothesis:
       - '{{who}} could not read or convert the data. Usually a record is malformed, or its fields differ from the rest.'
       - 'The parser stopped at row {{row}}.'

@@ -410,7 +410,7 @@ signatures:
       - '[Ee]xpected \d-dimensional input for|[Ee]xpected \dD (?:or \dD )?input|Expected \dD \(unbatched\) or|0D or 1D target tensor expected|Expected more than 1 value per channel'
       - 'Output size is too small|Kernel size can.t be greater than|running_mean should contain \d+ elements|view size is not compatible with|dimensions of batch2 tensor|too many indices for (?:tensor|array)'
       - 'EinopsError: |Error: Using a target size|Error: \w+ must have shape|number of dims don.t match in permute|does not match the length of the desired ordering of dimensions|must match the shape of target|the number of sizes provided|expects split_sizes to sum exactly|must be equal to input_size'
-      - 'elements cannot be converted to Scalar|Boolean value of Tensor with more than one|Attention mask should be of size'
+      - 'elements cannot be converted to Scalar|Boolean value of Tensor with (?:more than one|no values)|Attention mask should be of size'
       - 'returned an invalid gradient at index|Error: einsum\(\): |\) exceeds dimension size|selected index k out of range|a non-empty (?:list of Tensors|TensorList)|for input\.numel\(\) == 0|Error: index -?\d+ is out of bounds for dimension'
       - 'Shapes? \(.{0,60}\) are incompatible\s*$|Broadcast dimension mismatch|truth value of an array with more than one|only one element tensors can be converted'
       - 'multi-target not supported|weight tensor should be defined either for all|chunk expects at least a 1-dimensional|mat1 dim 1 must match mat2'
@@ -511,7 +511,7 @@ signatures:
         only_if: [frames~/datasets/]
         unless: ['frames~/dataloader\.py', text~daemonic|bootstrapping]
       - summary: It failed while saving or copying. Save the state_dict of the unwrapped model, and leave that object out of what is saved, such as the hyperparameters
-        only_if: ['frames~/torch/serialization\.py|/copy\.py']
+        only_if: ['frames~/torch/serialization\.py|/copy\.py|:_?save(?:_\w+)?$']
       - summary: Ray must pickle all that a task uses. Create that object inside the task or actor. This shows which one it is
         snippet: ray.util.inspect_serializability(function)
         only_if: [frames~/ray/cloudpickle/]
@@ -523,7 +523,7 @@ signatures:
         only_if: [text~pickl|local object|serialize]
       - summary: Load the data in the main process, which pickles nothing
         snippet: DataLoader(..., num_workers=0)
-        unless: [text~daemonic|context has already, 'frames~/torch/serialization\.py|/copy\.py|/datasets/|/ray/']
+        unless: [text~daemonic|context has already, 'frames~/torch/serialization\.py|/copy\.py|/datasets/|/ray/|:_?save(?:_\w+)?$']
       - library-version
     references: [pytorch/pytorch:torch/utils/data/dataloader.py]
     matches:

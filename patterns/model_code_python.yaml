@@ -103,8 +103,8 @@ signatures:
         only_if: ['text~.float. and .str.|.str. and .(float|int).']
         unless: [text~unsupported operand type.s. for /]
       - summary: The model returned an output object or a tuple, not a tensor. Take its logits or its first item, or pass return_dict=False where the code unpacks it
-        only_if: ['text~must be Tensor, not (?:str|tuple|\w*Output\w*)']
-        unless: [failed_in]
+        only_if: ['text~must be Tensor, not (?:str|tuple|\w*Output\w*)|arguments - got \(\w*Output']
+        unless: [failed_in, text~argument .target]
       - summary: The layer got a list, a tuple or an array. Unpack the batch, and convert the input to a tensor
         only_if: ['text~invalid combination of arguments - got \((?:list|tuple|dict|numpy)']
         unless: [failed_in]
@@ -115,7 +115,7 @@ signatures:
         only_if: [text~None]
         unless: [failed_in, 'text~invalid combination of arguments - got .(?!NoneType)']
       - summary: Print the types of the values at {{location or the last frame}}
-        unless: [failed_in, text~None]
+        unless: [failed_in, 'text~^(?!.*invalid combination).*None']
       - project-versions
     matches:
       - "TypeError: unsupported operand type(s) for *: 'NoneType' and 'int'"

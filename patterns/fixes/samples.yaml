@@ -80,6 +80,9 @@ bad-sample:
     - summary: A list is empty or too short. Check that the data path finds every file, that no line of an annotation file is blank or lacks a field, and that the class names match
       only_if: [text~list index out of range]
       reference: https://github.com/qqwweee/keras-yolo3/issues/466
+    - summary: A value is None. If it is an image, cv2.imread did not find or could not read the file, so print its path
+      only_if: [text~NoneType. object is not subscriptable]
+      unless: [failed_in]
     - summary: Compare your data with the project's example, field by field. Look for a value that is missing, None or of another type
       unless: [text~KeyError|list index out of range]
     - summary: If only some samples fail, loop over the dataset in one process (num_workers=0), print the index that fails, and repair or skip that sample

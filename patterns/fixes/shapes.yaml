@@ -33,8 +33,11 @@ shape-cures:
       only_if: [text~Boolean value of|truth value of]
     - summary: 'Set num_labels to the number of classes, and problem_type to match: integer labels for one class a sample, float vectors for several'
       only_if: ['text~target (?:batch_)?size\b|target tensor|multi-target', 'frames~/transformers/(?:models|loss)/']
-      unless: [frames~ForCausalLMLoss]
+      unless: ['frames~ForCausalLMLoss|modeling_(?:gpt\w*|opt|bloom)\.py', 'text~input batch_size \(\d{4,}\)']
     - summary: Give the labels the same length as input_ids, with -100 where there is no loss. Pad them in the collator, and count any image or prompt tokens that the model adds
+      only_if: [text~to match target batch_size, 'frames~/transformers/(?:models|loss)/']
+      unless: [frames~SequenceClassification]
+    - summary: For one label a sample, load the model with AutoModelForSequenceClassification
       only_if: [text~to match target batch_size, 'frames~/transformers/(?:models|loss)/']
       unless: [frames~SequenceClassification]
     - summary: BatchNorm got a batch of one sample. Drop the short last batch, and keep at least two samples on each GPU
@@ -78,6 +81,8 @@ shape-cures:
       unless: [failed_in, 'text~shape=\[0\]']
     - summary: Set the recurrent layer's input_size to the number of features, and put them in the last dimension
       only_if: [text~must be equal to input_size]
+    - summary: Some images are grayscale or have an alpha channel. Convert each to RGB when it is loaded
+      only_if: ['text~shapes \(\d+,\d+,4\) \((?:1,1,)?3,?\)|shape \((\d+, ?\d+), ?[34]\) into shape \(\1\)|shape \((\d+, ?\d+)(?:, ?4)?\) into shape \(\2, ?3\)']
     - summary: Normalize has another number of channels than the image. Give it one mean and one deviation for grayscale, or convert the images to RGB
       only_if: ['text~shape \[[14], \d+, \d+\] doesn.t match the broadcast shape \[3, ']
     - summary: Join the tensors with torch.stack or torch.cat, not torch.tensor. For their values, use .tolist()
@@ -127,6 +132,10 @@ shape-cures:
       unless: [frames~rotary]
     - summary: Switch the KV cache off in training (use_cache=False), and give the attention mask the same length as the input
       only_if: [text~Attention mask should be]
+    - summary: The input was probably not flattened, since a linear layer works on the last dimension alone. Flatten it before that layer
+      snippet: x = torch.flatten(x, 1)
+      only_if: ['text~cannot be multiplied \(\d+x(?:1 and (?!1x)|7 and (?:512|2048|25088)x|28 and 784x|32 and 3072x|224 and 150528x)']
+      unless: [failed_in]
     - summary: Set the linear layer's in_features to the size that reaches it, which for a flattened image depends on the input size. If that is right, the input is transposed or has other features than the configuration says
       only_if: ['text~cannot be multiplied|size mismatch, m1|mat1 dim 1 must|mmBackward\d? returned an invalid']
       unless: ['text~and 1x\d+\)', failed_in]

@@ -55,6 +55,13 @@ array-cures:
       only_if: ['text~format string passed to (?:Tensor|numpy)']
     - summary: Call .contiguous() on the tensor first
       only_if: [text~must have a last dimension with stride 1]
+    - summary: A NumPy function was given a tensor. Use torch's own, or convert it with .detach().cpu().numpy()
+      only_if: ['text~invalid combination of arguments - got \(.*\bout=NoneType']
+    - summary: Join a list of tensors with torch.stack, not torch.tensor. As a size or an index, pass a plain integer
+      only_if: [text~only integer tensors of a single element]
+      unless: [failed_in]
+    - summary: Run the Fourier transform in float32, with .float() and autocast disabled
+      only_if: ['text~FFT only supports dimensions whose sizes are powers|Error: Unsupported dtype (?:BFloat16|Half)$']
 
 output-cures:
   fixes:
@@ -90,6 +97,18 @@ output-cures:
     - summary: That belongs to the processor's tokenizer. Use processor.tokenizer there. If a trainer reads it, pass the tokenizer, or upgrade the trainer
       only_if: ['text~Processor. object has no attribute .(?:(?:pad|eos|bos)_token(?:_id)?|pad|encode|convert_tokens_to_ids)\W']
       unless: ['text~(?:Image|Data)Processor']
+    - summary: The labels are not a tensor, which is how a DataLoader batches strings. Map each label to an integer in the dataset
+      only_if: ['text~argument .target. .*must be Tensor, not (?:tuple|list|str)']
+    - summary: The model returned a dict. Take the tensor from it, which for torchvision's segmentation models is output["out"]
+      only_if: ['text~must be Tensor, not (?:collections\.)?(?:Ordered)?dict|OrderedDict. object has no attribute .(?:size|shape|log_softmax)\W']
+      unless: [failed_in]
+    - summary: The model returned a dict of losses. Add them up first
+      snippet: loss = sum(losses.values())
+      only_if: ['text~dict. object has no attribute .backward\W']
+    - summary: The token ids are a list. Tokenize with return_tensors="pt", or convert them with torch.tensor
+      only_if: ['text~embedding\(\): argument .indices.*must be Tensor, not list']
+    - summary: Tracing takes only tensors and tuples as outputs. Return a tuple, as return_dict=False does, or pass strict=False for a dict
+      only_if: [text~Tracer cannot infer type of|Encountering a dict at the output of the tracer]
 
 call-cures:
   fixes:
@@ -146,6 +165,14 @@ call-cures:
       only_if: ['text~input and target batch or spatial sizes|size mismatch \(got input. \[\d+(?:\W+\d+){3}\]']
     - summary: Give cross-entropy logits of shape (batch, classes), and one class index for each row. A squeeze() may have removed a dimension
       only_if: ['text~size mismatch \(got input. \[\d+\], target|1D target must have size 1']
+    - summary: A tensor was called. Remove the parentheses after an attribute such as .data or .grad, or rename the variable that hides a function, such as loss
+      only_if: [text~\WTensor. object is not callable]
+      unless: [failed_in]
+    - summary: Import the function or class from the module of the same name, as in "from tqdm import tqdm"
+      only_if: [text~\Wmodule. object is not callable]
+      unless: [failed_in]
+    - summary: Define __getitem__ in the dataset, and check its spelling and indentation
+      only_if: ['trace~Subclasses of Dataset should implement|NotImplementedError[\s\S]*/torch/utils/data/dataset\.py:__getitem__\Z']
 
 loaded-object-cures:
   fixes:
@@ -205,3 +232,5 @@ image-cures:
       only_if: [text~Invalid number of channels in input image]
     - summary: This transform takes a PIL image or a tensor. Put ToPILImage or ToTensor before it
       only_if: [text~Unexpected type <class .numpy]
+    - summary: Image.open takes a path or a file. Use Image.fromarray for an array, and an image as it is
+      only_if: ['text~(?:ndarray|Image\w*). object has no attribute .read\W']

@@ -130,6 +130,38 @@
   first_fix: "saved weights"
 - error: "AttributeError: 'str' object has no attribute 'copy'"
   first_fix: "torch.load"
+- error: "RuntimeError: mat1 and mat2 shapes cannot be multiplied (896x28 and 784x128)"
+  frames: /srv/tide/train.py:train_one_epoch /srv/tide/models/net.py:forward torch/nn/modules/linear.py:forward
+  first_fix: "not flattened"
+- error: "RuntimeError: mat1 and mat2 shapes cannot be multiplied (2048x1 and 512x10)"
+  first_fix: "torch.flatten"
+- error: "ValueError: Expected input batch_size (1016) to match target batch_size (7)."
+  frames: transformers/models/gpt2/modeling_gpt2.py:forward torch/nn/functional.py:cross_entropy
+  first_fix: "same length"
+- error: "TypeError: cannot pickle 'torch._C._distributed_c10d.ProcessGroup' object"
+  frames: transformers/trainer.py:_save_checkpoint
+  first_fix: "while saving"
+- error: "TypeError: cross_entropy_loss(): argument 'input' (position 1) must be Tensor, not collections.OrderedDict"
+  first_fix: "output["
+- error: "TypeError: cross_entropy_loss(): argument 'target' (position 2) must be Tensor, not tuple"
+  first_fix: "integer"
+- error: "TypeError: mean() received an invalid combination of arguments - got (axis=NoneType, dtype=NoneType, out=NoneType, ), but expected one of:"
+  first_fix: "NumPy function"
+- error: "TypeError: 'module' object is not callable"
+  first_fix: "tqdm"
+- error: "RuntimeError: cuFFT only supports dimensions whose sizes are powers of two when computing in half precision, but got a signal size of[56, 56]"
+  first_fix: "float32"
+- error: "TypeError: 'NoneType' object is not subscriptable"
+  frames: torch/utils/data/_utils/fetch.py:fetch /srv/tide/dataset.py:__getitem__
+  first_fix: "cv2.imread"
+- error: "AttributeError: 'numpy.ndarray' object has no attribute 'read'"
+  frames: torch/utils/data/_utils/fetch.py:fetch /srv/tide/dataset.py:__getitem__ PIL/Image.py:open
+  first_fix: "fromarray"
+- error: "NotImplementedError: Subclasses of Dataset should implement __getitem__."
+  frames: torch/utils/data/_utils/fetch.py:fetch torch/utils/data/dataset.py:__getitem__
+  first_fix: "__getitem__"
+- error: "ValueError: could not broadcast input array from shape (224,224,3) into shape (224,224)"
+  first_fix: "RGB"
 - error: "RuntimeError: mat1 dim 1 must match mat2 dim 0"
   first_fix: "in_features"
 - error: "ValueError: expected 4D input (got 2D input)"
@@ -207,3 +239,9 @@
   first_fix: Print what is unpacked
 - error: "tide.ReefError: the reef is gone"
   first_fix: traceback
+- error: "OSError: Can't read data (inflate() failed)"
+  frames: torch/utils/data/_utils/fetch.py:fetch /srv/tide/reef.py:__getitem__
+  first_fix: each worker
+- error: "pandas.errors.ParserError: Error tokenizing data. C error: out of memory"
+  first_fix: chunk
+  not_first: delimiter
