@@ -92,7 +92,10 @@ FIRST_FIXES = {
     "arguments": (exited(2), "wrong argument"),
     "summary": (exited(1), "Look further up"),
     "refcount": ("Fatal Python error: none_dealloc: deallocating None\n", "Python 3.12"),
-    "at exit": ("Fatal Python error: PyGILState_Release: x\nPython runtime state: finalizing (tstate=0x1)\n", "at exit"),
+    "at exit": (
+        "Fatal Python error: PyGILState_Release: x\nPython runtime state: finalizing (tstate=0x1)\n",
+        "at exit",
+    ),
     "triton": ("python: /t/Tide.cpp:4: int mlir::triton::order(): Assertion `layout' failed.\n", "Triton version"),
     "thread": ("terminate called without an active exception\nAborted (core dumped)\n", "thread was still running"),
     "lock": (raised("KeyboardInterrupt", "torch/utils/file_baton.py:wait"), "stale lock"),
