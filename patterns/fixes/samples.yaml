@@ -39,9 +39,6 @@ sample-cures:
       only_if: ['text~Error.*(?:\.ipynb_checkpoints|\.DS_Store|__MACOSX)']
     - summary: A row or column number is past the end of the table. Make __len__ return its number of rows, and check that the separator gives the columns that the code reads
       only_if: ['text~positional indexers? (?:is|are) out-of-bounds']
-    - summary: Write text as UTF-8, or make that Python's default
-      snippet: export PYTHONUTF8=1
-      only_if: ['text~(?:gbk|charmap|ascii|latin-1|cp\d+). codec can.t encode']
     - summary: A field is very long. Look for a quote that is never closed, or raise csv.field_size_limit
       only_if: [text~field larger than field limit]
     - summary: An XML file is empty or broken. Parse each annotation file once, and repair or remove those that fail

@@ -306,8 +306,6 @@ dataset-cures:
       reference: https://github.com/modelscope/ms-swift/issues/5279
     - summary: The annotations are not in COCO's format. Convert them to one JSON object with images, annotations and categories
       only_if: [text~annotation file format .* not supported]
-    - summary: Register each dataset once. In a notebook, restart the kernel
-      only_if: [text~Dataset \S+ is already registered]
     - summary: Give edge_index as integers of shape (2, edges)
       snippet: edge_index.t().contiguous().long()  # from a list of pairs
       only_if: [text~only supports .* for argument .edge_index]
