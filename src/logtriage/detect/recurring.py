@@ -49,6 +49,7 @@ _WHOLE = re.compile(
 _UNFINISHED = re.compile(
     rb"%(prefix)b(?:%(link)b(?:%(blank)b)?|(?:%(link)b%(blank)b(?P=prefix))?%(header)b(?:%(frame)b)*+)" % _PARTS
 )
+_FRAME = re.compile(r'File "([^"]{1,400})", line \d+, in (\S+)')
 _ONLY_TRACEBACK = frozenset([Topic.TRACEBACK])
 
 
@@ -87,7 +88,7 @@ def count_recurring(context: ParseContext, start: int, ends: Sequence[int], inde
         return None  # The exception before it was parsed, and this one belongs to that chain.
     if attempt.bursts or specific:
         last = _line(context, *found.span("last"))
-        if _is_awaited(attempt, last) or context.catalogue.match(last.text, specific):
+        if _is_awaited(attempt, last) or _is_known_failure(found, last.text, specific, context.catalogue):
             return None
     if finding := attempt.warnings.kinds.get(RECURRING, {}).get(kind):
         # With no error open and nothing else to read, the steps between them can be parsed afterwards.
@@ -159,6 +160,13 @@ def _recurs(attempt: Attempt, kind: str) -> bool:
     if len(known) < _MAX_KINDS:
         known[kind] = Recurrence(0, progress)
     return False
+
+
+def _is_known_failure(found: re.Match[bytes], message: str, candidates: frozenset[str], catalogue: Catalogue) -> bool:
+    if not (matches := catalogue.match(message, candidates)):
+        return False
+    frames = tuple(f"{path}:{function}" for path, function in _FRAME.findall(found[0].decode(errors="replace")))
+    return bool(catalogue.fitting_frames(frames, frozenset(each.signature for each in matches)))
 
 
 def _is_awaited(attempt: Attempt, line: Line) -> bool:
