@@ -25,6 +25,7 @@ MODEL_CODE = "the model's own code"
 _MAX_TEXT_CHARS = 4000
 # Libraries that import lazily put the real error on the next line.
 _WRAPPED_IMPORT = "(look up to see its traceback)"
+_LAZY_IMPORT = re.compile(r"Failed to import (\w+)\.\S+ because of the following error")
 
 
 @dataclass(frozen=True)
@@ -139,8 +140,16 @@ def failed_use(facts: FailureContext, draft: IncidentDraft | None) -> Use | None
         "\n".join([message, *lines])[:_MAX_TEXT_CHARS],
         missing,
         missing and provider_of(missing, message, finding.frames),
-        frame and package_of_path(frame.path),
+        package_of_path(frame.path) if frame else _importing_itself(finding.message, missing),
         frame and upgradable_package(frame.path),
         frozenset(filter(None, (package_of_path(each.path) for each in finding.frames))),
         facts_of(draft, facts.context),
+    )
+
+
+def _importing_itself(message: str, missing: Missing | None) -> str | None:
+    """The package whose lazy import missed a name in one of its own modules. Other packages use its top level."""
+    found = _LAZY_IMPORT.search(message)
+    return (
+        found[1] if found and missing and missing.owner.startswith(f"{found[1]}.") and missing.kind == "name" else None
     )
