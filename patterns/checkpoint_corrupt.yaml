@@ -65,7 +65,7 @@ signatures:
        without having git-lfs, "filename 'storages'", consistency check failed, integrity verification failed,
        error parsing metadata file, invalid metadata file, not an sstable, checksum does not match,
        unable to open table file, sha256 checksum does not, invalid hash value,
-       state dictionary of the model you are trying, could not parse ModelProto, ParseFromArray,
+       could not parse ModelProto, ParseFromArray,
        unsupported operand 118, unsupported operand 60, unsupported operand 0, in the legacy .tar format, msgpack,
        Perhaps the file is corrupt, SavedModel, BadZipFile, truncated file, file signature not found, is corrupted,
        is incomplete, incomplete checkpoint]
@@ -80,7 +80,6 @@ signatures:
       - 'error parsing metadata file|Invalid metadata file \S+ Exiting'
       - 'not an sstable|Checksum does not match: stored|Unable to open table file'
       - 'SHA256 checksum does not (?:not )?match|invalid hash value \(expected'
-      - 'state dictionary of the model you are trying to load is corrupted'
       - 'could not parse ModelProto from (?P<path>\S+)|model_proto->ParseFromArray'
       - 'msgpack\.exceptions\.(?:ExtraData|FormatError)|Perhaps the file is corrupt|Error parsing message with type .tensorflow\.SavedModel'
       - '(?:BadZipFile|truncated file|file signature not found).{0,300}?(?:\.(?:ckpt|pth?|keras|nemo)\b|(?:model|weights)\S{0,60}\.(?:h5|hdf5)\b)'
@@ -91,8 +90,6 @@ signatures:
       - "It has {{byte}} where a pickle should start: 'v' is a Git LFS pointer, '<' a web page, and zeros an unfinished write."
       - 'Usually it was cut short while being written or downloaded, or is another kind of file, such as a Git LFS pointer.'
     fixes:
-      - summary: The names of its weights do not fit this model class. Load it with the class that saved it, and save a wrapped or compiled model unwrapped
-        only_if: [text~state dictionary of the model]
       - summary: The file is a Git LFS pointer. Install git-lfs and fetch the real weights
         snippet: git lfs install && git lfs pull
         only_if: ['text~load key, .v.|operand 118|git-lfs|ModelProto|ParseFromArray']
@@ -132,10 +129,12 @@ signatures:
     fatal: raised
     hypothesis:
       - '{{who}} hit the end of a checkpoint file, or invalid data, while loading it.'
-      - 'The file is empty or was only partly written.'
+      - 'The file is empty, was only partly written, or is still being written.'
       - 'It raised {{message}}'
     fixes:
       - wrong-loader
+      - summary: The run reloads its best checkpoint, which another rank may still be writing. Save on rank 0 only, and call barrier() before any rank loads it
+        only_if: ['frames~:_?load_best\w*$']
       - interrupted-save
       - fetch-again
       - summary: If every rank saves to that path, save on rank 0 only, and call barrier() before the others load it

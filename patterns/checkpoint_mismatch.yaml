@@ -507,11 +507,33 @@ signatures:
     near_misses:
       - 'Setting num_layers to 18 from checkpoint'
 
+  - id: base-model-keys-unexpected
+    title: The names of the saved weights do not fit the model class
+    triggers: [state dictionary of the model you are trying]
+    patterns: ['state dictionary of the model you are trying to load is corrupted']
+    hypothesis: ['{{who}} read the checkpoint, but its weights are named for another class. transformers calls that "corrupted", although the file is whole.']
+    fixes:
+      - summary: Load it with the class that saved it, and save a wrapped or compiled model unwrapped
+    references: [huggingface/transformers:src/transformers/modeling_utils.py]
+    matches: ['ValueError: The state dictionary of the model you are trying to load is corrupted.']
+    near_misses: ['Printing the state dictionary of the model you are trying to load']
+
+  - id: random-state-on-gpu
+    title: The saved random state is not a byte tensor on the CPU
+    triggers: [rng state must be]
+    patterns: ['RNG state must be a torch\.ByteTensor']
+    hypothesis: ['{{who}} could not restore the random state. Usually map_location moved it to a GPU with the rest of the checkpoint.']
+    fixes:
+      - summary: Keep the random state on the CPU
+        snippet: torch.load(path, map_location="cpu")
+    matches: ['TypeError: RNG state must be a torch.ByteTensor']
+    near_misses: ['The RNG state must be saved with each checkpoint']
+
   - id: optimizer-state-mismatch
     title: The saved optimizer state does not match
     triggers:
       [loaded state dict, checkpoint contains only the model, unable to load optimizer from, unable to load rng state,
-       source state dict is empty, rng state must be, rng state is wrong size,
+       source state dict is empty, rng state is wrong size,
        please reset the optimizer, 'in checkpoint, not clear how', "KeyError: '", not specified in param_groups]
     patterns:
       - 'loaded state dict (?:contains a parameter group that doesn.t match|has a different number of parameter groups)'
@@ -519,28 +541,27 @@ signatures:
       - 'Unable to load (?:optimizer|rng state) from checkpoint'
       - 'is not specified in param_groups\[\d+\]'
       - 'The source state dict is empty, possibly because it was saved from a disabled'
-      - 'RNG state (?:must be a torch\.ByteTensor|is wrong size)'
+      - 'RNG state is wrong size'
       - 'does not match; please reset the optimizer|Empty \w+ in checkpoint, not clear how to proceed'
       - 'KeyError: ''(?:param_groups|exp_avg(?:_sq)?|optimizer_state_dict|optimizer_states|lr_schedulers|fp32_from_fp16(?:_params)?|base_optimizer_state)'''
     hypothesis:
       - '{{who}} could not restore the optimizer, scheduler or random state from the checkpoint.'
-      - 'Either that state was not saved, or the trainable parameters or the optimizer have changed since.'
+      - 'Usually that state was not saved, or the trainable parameters or the optimizer have changed since.'
     fixes:
       - summary: Load the optimizer's state before building the scheduler with last_epoch, or give each parameter group its starting rate
         snippet: 'for group in optimizer.param_groups: group.setdefault("initial_lr", group["lr"])'
         only_if: [text~initial_lr]
         reference: https://github.com/real-stanford/universal_manipulation_interface/issues/70
-      - summary: Keep the random state on the CPU
-        snippet: torch.load(path, map_location="cpu")
-        only_if: ['text~must be a torch\.ByteTensor']
       - summary: What was passed is not an optimizer's state dict. Print its keys, and check which entry of the checkpoint is loaded and what was saved there
         only_if: ['text~KeyError: .param_groups']
         reference: https://github.com/bl0/moco/issues/8
       - summary: The checkpoint was saved with save_weights_only. Save full checkpoints to resume from
         only_if: [text~contains only the model]
       - summary: Resume with the same model architecture, optimizer, parameter groups, number of GPUs and frozen layers as the run that saved it
-        unless: [text~initial_lr|ByteTensor|contains only the model]
+        unless: [text~initial_lr|contains only the model]
         reference: https://github.com/facebookresearch/GloRe/issues/8
+      - summary: If the run adds a group later, with add_param_group, add it before loading, or drop that group from the saved state
+        only_if: [text~different number of parameter groups]
       - summary: Load only the weights, and reset the optimizer
         snippet: --no-load-optim --no-load-rng
         frameworks: [megatron, chatlearn]

@@ -251,11 +251,14 @@ signatures:
     unless: ['Search for `']
     hypothesis:
       - '{{who}} had a GPU kernel fail, and the runtime gave no reason.'
-      - 'A bad memory access and a failing GPU both look like this. The kernel log tells them apart.'
+      - 'A bad memory access, a driver in a bad state and a failing GPU all look like this. The kernel log tells them apart.'
     fixes:
       - swap-the-kernel
+      - summary: If every CUDA program now fails on this machine, as after a suspend, reload the driver's module or reboot
+        snippet: sudo rmmod nvidia_uvm && sudo modprobe nvidia_uvm
+        unless: [steps_done, launcher, ranks>1, framework=slurm|kubernetes|ray, accelerator!=nvidia, platform, text~halt, phase=the backward pass]
       - suspect-the-gpu
-      - summary: If it moves between GPUs, lower the batch size and upgrade the driver and PyTorch. On a workstation, also check the power supply, overclocking and the BIOS
+      - summary: If it moves between GPUs, lower the batch size, and upgrade the driver and PyTorch in a clean environment. On a workstation, also check the power supply, overclocking and the BIOS
       - blocking-launches
     action: investigate
     references: [*cuda-errors]
@@ -570,7 +573,8 @@ signatures:
       [CUDA error, HIP error, cuda runtime error, CUDA driver error, Triton Error, AcceleratorError, CUDA_ERROR_,
        cudaSuccess, cudaError, hipError, CUDA kernel failed, '(External)']
     patterns:
-      - '(?:Error|what\(\)|exception): +(?:(?:CUDA|HIP)(?: driver)? error|cuda runtime error \(\d+\) |Triton Error \[\w+\]): (?P<reason>.{1,120})'
+      - '(?:Error|what\(\)|exception): +(?:(?:CUDA|HIP)(?: driver)? error|cuda runtime error \(\d+\) ?|Triton Error \[\w+\]): (?P<reason>.{1,120})'
+      - '^cuda runtime error ?\(\d+\) ?: (?P<reason>.{1,120})'
       - 'Error\b.{0,200}\b(?P<reason>CUDA_ERROR_[A-Z_]+)'
       - 'CUDA error \(\S{1,200}:\d+\): (?P<reason>.{1,120})|in function \w+: CUDA Error: (?P<reason>.{1,120})'
       - 'Check failed: .{0,60}== cudaSuccess \((?P<reason>[^)]{1,20})\)|Error: (?P<reason>(?:cuda|hip)Error[A-Z]\w+)|\(External\) +(?i:CUDA error)'

@@ -9,7 +9,7 @@ signatures:
        equal in collation, match in different samples]
     patterns:
       - 'each element in list of batch should be of equal size|Trying to resize storage that is not resizable'
-      - 'Unable to create tensor,? (?:you should probably activate|returning overflowing)'
+      - 'Unable to create tensor,? (?:you should probably activate|returning overflowing)|ValueError: Unable to create tensor\W*$'
       - 'expected sequence of length (?P<first>\d+) at dim \d+ \(got (?P<other>\d+)\)'
       - 'Cannot batch tensors with different shapes|Cannot add tensor to the batch'
       - 'all shapes must be equal in collation|keys don.t match in different samples'
@@ -108,7 +108,7 @@ signatures:
       - 'Cannot find sufficient samples|too small for sample_packing'
     hypothesis:
       - '{{who}} had no samples to train on.'
-      - 'The path matched no files, a filter removed every sample, or there are fewer samples or shards than ranks and workers.'
+      - 'The path matched no files, a filter or the trainer removed every sample or column, or there are fewer samples or shards than ranks and workers.'
     fixes:
       - summary: Set the dataset's class names (metainfo, or classes) to those in the annotation file. Images with no known class are filtered out
         only_if: [text~at least one array, frames~mmengine|mmdet|mmcv]
@@ -282,24 +282,35 @@ signatures:
     near_misses:
       - 'RuntimeError: Error opening the socket'
 
+  - id: hdf5-read-failed
+    title: An HDF5 file gave invalid data
+    triggers: ['(inflate', '(filter returned', wrong B-tree]
+    patterns: ['(?:Unable to|Can.t) (?:synchronously )?(?:open|read|get) [\w ]{1,20} \((?:inflate|filter returned|wrong B-tree)']
+    unless: ['(?i)\bwarn(?:ing)?\b|Warning\b|\bskip(?:ping|ped)?\b|\bretry(?:ing)?\b']
+    hypothesis: ['{{who}} read invalid data from an HDF5 file. Either DataLoader workers share a handle that was opened before they forked, or the file is corrupt.']
+    fixes:
+      - summary: &own-handle If it fails only with several workers, they share one HDF5 handle. Open the file in each worker, on the first call to __getitem__
+      - summary: If it fails with num_workers=0 too, compare the file's checksum with its source, then copy or build it again
+    matches: ["OSError: Can't read data (inflate() failed)"]
+    near_misses: ['zlib (inflate) is built in']
+
   - id: data-file-damaged
     title: A data file is truncated or corrupt
     triggers:
       [parquet magic bytes, parquet file size is, deserialize thrift, corrupt snappy, not an arrow file,
        bytes for message body, tried reading schema message, metadata bytes, BadGzipFile, not a gzipped file,
        compressed file ended, CRC check failed, bad CRC-32, while decompressing, tarfile.ReadError, 'ReadError(',
-       unexpected end of data, file signature not found, truncated file, bad object header, 'read data (',
+       unexpected end of data, file signature not found, truncated file, bad object header,
        bad symbol table, corrupted record at, truncated record at, cannot mmap an empty file, mmap length is greater,
        buffer is smaller than requested, offset must be non-negative and no greater, bad header, index file doesn,
        failed to interpret file, no data left in file, failed to read all data, MDB_CORRUPTED, MDB_INVALID, 'NetCDF: ',
-       blosc decompression, NonMatchingChecksum, NonMatchingSplitsSizes, checksum failure, ZstdError, '(inflate',
-       wrong B-tree]
+       blosc decompression, NonMatchingChecksum, NonMatchingSplitsSizes, checksum failure, ZstdError]
     patterns:
       - 'Parquet magic bytes not found|Parquet file size is \d+ bytes|Couldn.t deserialize thrift|Corrupt snappy compressed data|Not an Arrow file'
       - 'Expected to (?:be able to )?read \d+ (?:bytes for message body|metadata bytes)|Tried reading schema message, was null'
       - 'BadGzipFile|Not a gzipped file|Compressed file ended before|CRC check failed|Bad CRC-32|Error -\d while decompressing|ZstdError'
       - 'tarfile\.ReadError|ReadError\(.{0,3}(?:unexpected end of data|empty file|invalid header|truncated header)'
-      - '(?:Unable to|Can.t) (?:synchronously )?(?:open|read) \w+ \((?:file signature not found|truncated file|bad object header|bad symbol table|inflate|filter returned|wrong B-tree)'
+      - '(?:Unable to|Can.t) (?:synchronously )?(?:open|read) \w+ \((?:file signature not found|truncated file|bad object header|bad symbol table)'
       - '(?:corrupted|truncated) record at \d+'
       - 'cannot mmap an empty file|mmap length is greater than file size|buffer is smaller than requested size|offset must be non-negative and no greater than buffer length'
       - 'bad header, cannot read: (?P<path>\S+)|Index file doesn.t match expected format'
@@ -314,8 +325,8 @@ signatures:
     fixes:
       - summary: The dataset differs from its recorded sizes. Download it again with download_mode="force_redownload", or if you chose only some files, pass verification_mode="no_checks"
         only_if: [text~NonMatchingSplitsSizes]
-      - summary: If it fails only with several workers, they share one HDF5 handle. Open the file in each worker, on the first call to __getitem__
-        only_if: ['text~inflate|wrong B-tree|bad object header|filter returned', 'trace~worker|__getitem__']
+      - summary: *own-handle
+        only_if: [text~bad object header|bad symbol table, 'trace~worker|__getitem__']
       - summary: Compare the file's size or checksum with its source, then copy or build it again
       - summary: If it is in the dataset cache, build that again
         snippet: load_dataset(..., download_mode="force_redownload")
@@ -334,48 +345,79 @@ signatures:
       - "UserWarning: ReadError('unexpected end of data'), skipping the shard"
       - "OSError: Unable to open file (unable to lock file, errno = 11, error message = 'Resource temporarily unavailable')"
 
+  - id: arrow-block-too-large
+    title: A block of data is too large for Arrow
+    triggers: [offset overflow, ArrowCapacityError, an overflow with type, Nested data conversions]
+    patterns: ['offset overflow while|\bArrowCapacityError: |There was an overflow with type|Nested data conversions not implemented']
+    unless: *skipped
+    hypothesis: ['{{who}} put more than 2 GB of one column into one block, which the 32-bit offsets of Arrow cannot address.']
+    fixes:
+      - summary: A nested column is too large for one Parquet row group. Write the file again in smaller row groups or shards
+        snippet: frame.to_parquet(path, row_group_size=1000)
+        only_if: [text~Nested data conversions]
+      - summary: Write smaller blocks, or use the large_string type
+        snippet: dataset.map(fn, batch_size=100, writer_batch_size=100)
+        reference: https://github.com/zai-org/GLM-4/pull/286
+      - summary: If it failed while reading rows, upgrade datasets and pyarrow
+    references: [huggingface/datasets:src/datasets/arrow_writer.py]
+    matches: ['pyarrow.lib.ArrowInvalid: offset overflow while concatenating arrays']
+    near_misses: ['checking the index for an offset overflow']
+
+  - id: map-changed-row-count
+    title: The columns of a table differ in length
+    triggers: [expected length]
+    patterns: ['ArrowInvalid: Column \d+ named \S{1,200} expected length (?P<wanted>\d+) but got length (?P<found>\d+)']
+    unless: *skipped
+    hypothesis:
+      - '{{who}} built a table from columns of different lengths, as when a batched map returns another number of rows than it was given.'
+      - 'One has {{wanted}} rows and another {{found}}.'
+    fixes:
+      - summary: Drop the old columns in that map, and return the same number of rows in each new one
+        snippet: dataset.map(fn, batched=True, remove_columns=dataset.column_names)
+    matches: ['pyarrow.lib.ArrowInvalid: Column 2 named input_ids expected length 1000 but got length 731']
+    near_misses: ['The expected length of a sample is 731']
+
+  - id: dataset-column-missing
+    title: The dataset has no such column
+    triggers: [not in the dataset, "doesn't exist"]
+    patterns:
+      - 'Columns? (?:to remove |name )?.{1,200}? not in the dataset|Column \W(?P<column>[\w.-]+)\W doesn.t exist'
+    unless: *skipped
+    hypothesis:
+      - '{{who}} asked for a column that the dataset does not have.'
+      - 'The column is {{column}}.'
+    fixes:
+      - dataset-cures
+      - summary: Use the names in dataset.column_names, or rename the columns
+    matches: ["ValueError: Column 'prompt' doesn't exist."]
+    near_misses: ['Generating train split: 7310 examples, none not in the dataset']
+
   - id: data-record-malformed
     title: A record is malformed or does not match the schema
     triggers:
       [JSON parse error, CSV parse error, error tokenizing data, DatasetGenerationError, DatasetGenerationCastError,
        while generating the dataset, "couldn't cast", because column names don, ArrowInvalid, ArrowTypeError,
-       ArrowNotImplementedError, ArrowCapacityError, "features can't be aligned", not in the dataset,
-       no columns to parse, an overflow with type, "doesn't exist", keys mismatch]
+       ArrowNotImplementedError, "features can't be aligned", no columns to parse, keys mismatch]
     patterns:
       - '(?:JSON|CSV) parse error: (?:.{0,200}? in row (?P<row>\d+))?'
       - 'Error tokenizing data\. C error(?:.{0,60}? (?:line|row) (?P<row>\d+))?|No columns to parse from file'
       - 'DatasetGeneration(?:Cast)?Error\b|An error occurred while generating the dataset'
-      - 'Couldn.t cast (?:array of type|$)|because column names don.t match|The features can.t be aligned|There was an overflow with type|Keys mismatch: between'
-      - '\bArrow(?:Invalid|TypeError|NotImplementedError|CapacityError): '
-      - 'Columns? (?:to remove |name )?.{1,200}? not in the dataset|Column \W(?P<column>[\w.-]+)\W doesn.t exist'
+      - 'Couldn.t cast (?:array of type|$)|because column names don.t match|The features can.t be aligned|Keys mismatch: between'
+      - '\bArrow(?:Invalid|TypeError|NotImplementedError): '
     unless:
       - '(?i)\bwarn(?:ing)?\b|\bskip(?:ping|ped)?\b|\bignor(?:ing|ed)\b|\bretry(?:ing)?\b'
       - 'C error: out of memory'
     hypothesis:
       - '{{who}} could not read or convert the data. Usually a record is malformed, or its fields differ from the rest.'
       - 'The parser stopped at row {{row}}.'
-      - 'The column is {{column}}.'
     fixes:
       - dataset-cures
-      - summary: One Arrow block passed 2 GB. Write smaller blocks, or use the large_string type
-        snippet: dataset.map(fn, batch_size=100, writer_batch_size=100)
-        only_if: [text~overflow|CapacityError]
-        reference: https://github.com/zai-org/GLM-4/pull/286
-      - summary: A batched map returned another number of rows, so drop the old columns
-        snippet: dataset.map(fn, batched=True, remove_columns=dataset.column_names)
-        only_if: ['text~expected length \d+ but got']
       - summary: One field is a list in some records and a string or an object in others, as a message's content often is. Give it one type in all
         only_if: ['text~cannot mix (?:list|struct) and|changed from \w+ to']
-      - summary: A nested column is too large for one Parquet row group. Write the file again in smaller row groups or shards
-        snippet: frame.to_parquet(path, row_group_size=1000)
-        only_if: [text~Nested data conversions not implemented]
-      - summary: Use the names in dataset.column_names, or rename the columns
-        only_if: [text~not in the dataset|doesn.t exist]
       - summary: Check the delimiter and the quotes, or skip bad rows
         snippet: pd.read_csv(path, on_bad_lines="skip")
         only_if: [text~tokenizing data]
       - summary: Check that every record parses, and has the same fields with the same types. Write JSON as JSONL, one object a line
-        unless: [text~overflow|CapacityError|expected length|Nested data|not in the dataset|doesn.t exist]
         reference: https://github.com/tloen/alpaca-lora/issues/239
       - summary: Check that the files were downloaded in full. The exception above this one names the real fault
         only_if: [text~while generating the dataset]
@@ -392,7 +434,7 @@ signatures:
       - 'pandas.errors.ParserError: Error tokenizing data. C error: Expected 4 fields in line 731, saw 6'
       - "TypeError: Couldn't cast array of type string to null"
     near_misses:
-      - 'Generating train split: 7310 examples, none not in the dataset'
+      - 'WARNING: JSON parse error: skipping row 731'
 
   - id: sample-incomplete
     title: A sample is incomplete or malformed

@@ -12,7 +12,7 @@ signatures:
       - 'Please use a device index less than|Invalid CUDA .{1,40} requested|invalid device \S+ requested'
       - 'The requested device .{0,40}is not available|error code is 107001'
       - 'LOCAL_RANK=(?P<wanted>\d+) is outside the visible'
-    unless: ['Search for `|Warning: |cudaGetDeviceCount|pythonInterface\.c|CUDA unavailable|Invalid CUDA .device=0. ']
+    unless: ['Search for `|Warning: |_sort: failed on|cudaGetDeviceCount|pythonInterface\.c|CUDA unavailable|Invalid CUDA .device=0. ']
     details: ['device=(?P<wanted>\d+), num_gpus=(?P<visible>\d+)']
     hypothesis:
       - '{{who}} selected a GPU index beyond those that the process can see.'
@@ -24,8 +24,6 @@ signatures:
         only_if: [text~deserialize]
       - summary: CUDA_VISIBLE_DEVICES changed after torch had counted the GPUs. Set it before the process starts, or above every import
         only_if: [&counted 'trace~:_check_capability$|DeferredCudaCallError']
-      - summary: Here the message comes from a sort kernel, and not from your choice of GPU. Upgrade PyTorch, and rebuild extensions for this GPU
-        only_if: ['text~_sort: failed on']
       - summary: PyTorch sees no GPU at all. Install a GPU build whose CUDA version the driver supports
         only_if: ['text~is_available\(\): False']
       - gpus-under-ray
@@ -54,6 +52,16 @@ signatures:
       - 'RuntimeError: Attempting to deserialize object on CUDA device 6 but torch.cuda.device_count() is 4.'
     near_misses:
       - 'RuntimeError: CUDA error: invalid device function'
+
+  - id: sort-kernel-not-launched
+    title: A sort kernel could not start on this GPU
+    triggers: ['_sort: failed on']
+    patterns: ['_sort: failed on .{0,80}invalid device ordinal']
+    hypothesis: ['{{who}} failed in a sort kernel of Thrust, which says "invalid device ordinal" when its build does not suit the GPU or clashes with that of another library.']
+    fixes:
+      - summary: Upgrade PyTorch, and rebuild extensions for this GPU. The message comes from a sort kernel, and not from your choice of GPU
+    matches: ['RuntimeError: radix_sort: failed on 1st step: cudaErrorInvalidDevice: invalid device ordinal']
+    near_misses: ['RuntimeError: merge_sort: failed on 2nd step: cudaErrorIllegalAddress']
 
   - id: paged-optimizer-unsupported
     title: A paged optimizer cannot run on this platform
@@ -179,17 +187,14 @@ signatures:
        Inconsistent compute device, single device modules, offloaded to cpu or disk, has been loaded in]
     patterns:
       - "You can.t train a model that has been loaded (?:with `device_map|in [48]-bit)"
-      - 'Zero-3 is not compatible with .{0,60}device_map|You can.t move a model that has some modules offloaded to cpu or disk'
+      - 'You can.t move a model that has some modules offloaded to cpu or disk'
       - 'device_ids and output_device arguments only work with|input module must be on the same type of devices'
       - 'Inconsistent compute device and `device_id`|FSDP only supports single device modules'
     hypothesis:
       - "{{who}} had the model spread over devices, or on another rank's device, when it was wrapped for distributed training."
     fixes:
-      - summary: Under ZeRO-3, load the model without device_map and low_cpu_mem_usage
-        only_if: [text~Zero-3]
       - summary: Load the model without device_map, or put all of it on this rank's GPU
         snippet: 'from_pretrained(name, device_map={"": int(os.environ.get("LOCAL_RANK", 0))})'
-        unless: [text~Zero-3]
       - summary: To split one model over several GPUs, start it with plain python and not a launcher, and upgrade accelerate
         only_if: [text~can.t train]
         reference: https://github.com/huggingface/peft/issues/414
@@ -303,9 +308,6 @@ signatures:
     hypothesis:
       - 'No node that the job may use has the GPUs, CPUs or memory that it asks for.'
     fixes:
-      - summary: Open MPI counts one slot for each core, or for each mention of a host. Give each host's slots (-H host:N, or slots=N in the hostfile), start fewer processes, or add --oversubscribe
-        only_if: [&slots text~not enough slots]
-        reference: https://github.com/horovod/horovod/issues/978
       - summary: Use a GPU type and count that the partition lists. If it lists none, remove --gres
         snippet: &sinfo sinfo -o '%P %G %c %m %D'
         only_if: [text~generic resource]
@@ -314,7 +316,6 @@ signatures:
         snippet: *sinfo
         only_if: [text~node configuration]
       - summary: Ask each node for no more than it has, and check the GPU type's name
-        unless: [*slots]
       - summary: If the nodes do have free GPUs, check that the device plugin is running on them
         only_if: [text~Insufficient]
     references: [SchedMD/slurm:src/common/slurm_errno.c, SchedMD/slurm:doc/man/man1/sinfo.1]

@@ -175,31 +175,42 @@ signatures:
     matches: ['tensorflow.python.framework.errors_impl.InternalError: Failed to create session.']
     near_misses: ['pam_systemd: Failed to create session: timed out']
 
+  - id: tpu-busy
+    title: The TPU is in use by another process
+    triggers: [already in use by, /dev/vfio, /dev/accel]
+    patterns: ['(?:TPU|libtpu\.so) (?:is )?already in use by(?: process with pid (?P<holder>\d+))?|open\(/dev/(?:vfio/|accel)\d+\): Device or resource busy']
+    unless: ['Warning: ']
+    hypothesis:
+      - '{{who}} could not open the TPU, which only one process may hold.'
+      - 'Process {{holder}} has it.'
+    fixes:
+      - summary: Kill the process that holds the TPU, and remove its lock
+        snippet: sudo lsof -w /dev/accel* /dev/vfio/*; sudo rm -f /tmp/libtpu_lockfile
+        reference: https://github.com/AI-Hypercomputer/maxtext/blob/main/tools/orchestration/multihost_runner.py
+      - summary: If the holder is part of this job, let only one process and one framework start the TPU. Keep the parent process and the data workers off it, and restart a notebook's kernel
+    matches:
+      - "RuntimeError: Unable to initialize backend 'tpu': ABORTED: The TPU is already in use by process with pid 4410."
+    near_misses: ['port 29500 is already in use by another job']
+
   - id: gpu-busy
     title: The device is in use by another process
-    triggers: [busy or unavailable, DEVICE_UNAVAILABLE, DevicesUnavailable, already in use by, /dev/vfio, /dev/accel, Device acquire failed]
+    triggers: [busy or unavailable, DEVICE_UNAVAILABLE, DevicesUnavailable, Device acquire failed]
     patterns:
       - 'CUDA-capable device(?:s|\(s\)) (?:is/)?are busy or unavailable|CUDA_ERROR_DEVICE_UNAVAILABLE'
-      - 'TPU is already in use by|open\(/dev/(?:vfio/|accel)\d+\): Device or resource busy|Device acquire failed'
+      - 'Device acquire failed'
     unless: ['Warning: ']
     hypothesis:
       - '{{who}} could not open the device. Another process holds it in exclusive mode, or it needs a reset.'
     fixes:
       - summary: See which processes hold the GPU and kill them. If its compute mode is exclusive, set the default one with `nvidia-smi -c 0`
         snippet: nvidia-smi -q -d COMPUTE,PIDS
-        unless: [&tpu text~TPU|/dev/]
-      - summary: Kill the process that holds the TPU, and remove its lock
-        snippet: sudo lsof -w /dev/accel* /dev/vfio/*; sudo rm -f /tmp/libtpu_lockfile
-        only_if: [*tpu]
-        reference: https://github.com/AI-Hypercomputer/maxtext/blob/main/tools/orchestration/multihost_runner.py
       - own-gpu
       - suspect-the-gpu
     matches:
       - 'RuntimeError: CUDA error: CUDA-capable device(s) is/are busy or unavailable'
       - 'RuntimeError: CUDA error: all CUDA-capable devices are busy or unavailable'
-      - "RuntimeError: Unable to initialize backend 'tpu': ABORTED: The TPU is already in use by process with pid 4410."
     near_misses:
-      - 'port 29500 is already in use by another job'
+      - 'The license server is busy or unavailable'
 
   - id: gpu-probe-found-none
     role: benign

@@ -360,7 +360,11 @@ signatures:
         only_if: [text~kernel image|invalid device function, 'raised_in~flash|apex|cuda|mmcv|xformers|bitsandbytes|vllm|sgl|mamba|conv|scatter|sparse|detectron|pytorch3d|engine|_ops']
         unless: [accelerator=amd]
         reference: https://github.com/Dao-AILab/flash-attention/issues/1146
-      - summary: Reinstall PyTorch in a build that covers this GPU. A new GPU needs a build for a newer CUDA, and an old GPU an older release
+      - summary: A compiled extension printed this, and not PyTorch. Delete its build folder and rebuild it with this GPU's architecture in TORCH_CUDA_ARCH_LIST, or in its -gencode flags
+        snippet: python -c "import torch; print(torch.cuda.get_device_capability())"
+        only_if: ['text~(?:cudaCheckError\W* failed|CUDA kernel failed|^error in \w+) ?: .*(?:kernel image|invalid device function)']
+        unless: [accelerator=amd]
+      - summary: Reinstall PyTorch if its list of architectures does not cover this GPU. A new GPU needs a build for a newer CUDA, and an old GPU an older release. If it does, an extension lacks the code
         snippet: python -c "import torch; print(torch.cuda.get_device_capability(), torch.cuda.get_arch_list())"
         unless: [accelerator=amd]
       - summary: Rebuild extensions from source, with TORCH_CUDA_ARCH_LIST naming this GPU and a CUDA toolkit that supports it
@@ -496,6 +500,7 @@ signatures:
        CUDNN_STATUS_VERSION_MISMATCH, being compiled with a version of cuda, mismatched NCCL version, outdated cu]
     patterns:
       - 'Installed CUDA version (?P<found>[\d.]+) does not match the version torch was compiled with (?P<wanted>[\d.]+\d), unable'
+      - 'Op Builder: Installed CUDA version (?P<found>[\d.]+) does not match the version torch was compiled with (?P<wanted>[\d.]+\d)\W*$'
       - 'detected CUDA version \((?P<found>[\d.]+)\) mismatches the version that was used to compile(?: PyTorch \((?P<wanted>[\d.]+)\))?'
       - '(?:PyTorch|CUDA|HIP) version mismatch! DeepSpeed ops|were compiled with different CUDA|being compiled with a version of Cuda that does not match'
       - 'cuDNN version incompatibility|Loaded runtime CuDNN library: (?P<found>[\d.]+)(?: \([^)]{0,40}\))? but source was compiled with:? (?P<wanted>[\d.]+\d)'

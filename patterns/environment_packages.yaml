@@ -611,10 +611,6 @@ signatures:
       - '{{who}} raised an error that mentions a version, an installation or a GPU generation.'
       - 'It raised {{message}}'
     fixes:
-      - summary: Install pdsh on the first node, or start deepspeed on every node with --no_ssh
-        snippet: apt-get install pdsh
-        only_if: [text~launcher .pdsh. not installed]
-        reference: https://github.com/stanford-crfm/mistral/issues/38
       - cures-by-frames
       - summary: Give Python your site's certificates, in REQUESTS_CA_BUNDLE or SSL_CERT_FILE, or download the files beforehand
         only_if: [text~CERTIFICATE_VERIFY]

@@ -473,12 +473,14 @@ signatures:
     patterns:
       - '\b(?P<status>(?:CU|HIP)[A-Z]{3,8}_(?:STATUS_)?(?:ALLOC_FAILED|INTERNAL_ERROR_DEVICE_ALLOCATION_FAILED)|miopenStatusAllocFailed|rocblas_status_memory_error)\b'
     hypothesis:
-      - '{{who}} could not allocate the handle or workspace of a math library. Either the GPU is full, or an earlier kernel failed on an index out of range.'
+      - '{{who}} could not allocate the handle or workspace of a math library. Usually the GPU is full, an earlier kernel failed on an index out of range, or the CUDA libraries do not match the build.'
       - 'The status was {{status}}.'
     fixes:
       - jax-leave-room
       - *leave-room
       - summary: If the GPU has free memory, an index was out of range earlier. Check token ids against the vocabulary size and labels against num_classes; on the CPU the error names it
+      - summary: If it fails at the first step with any batch size, install a build of the framework whose CUDA version suits this GPU and driver, and take other CUDA libraries out of LD_LIBRARY_PATH
+        unless: [steps_done, accelerator!=nvidia]
       - who-holds-the-gpu
       - blocking-launches
     references: [pytorch/pytorch:c10/cuda/CUDAMiscFunctions.cpp]

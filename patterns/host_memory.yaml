@@ -456,7 +456,7 @@ signatures:
         only_if: ['frames~npyio\w*\.py:load$']
       - summary: Keep the matrix sparse. Do not call toarray() or todense() on all of it, only on one batch at a time
         only_if: ['frames~/scipy/sparse/']
-      - summary: One tensor was too large. Lower the batch size or the size of the inputs, or work in chunks with a smaller dtype
+      - summary: One tensor was too large. Lower the batch size or the size of the inputs, or work in chunks with a smaller dtype. If it joins the results of a whole validation set, reduce them batch by batch
         only_if: [requested]
         # A request below a gigabyte was only the last one.
         unless: ['requested~[KM]iB|^\d{1,9} bytes', 'phase~checkpoint|set-up', 'frames~/deepspeed/|/transformers/trainer_pt_utils|/pandas/io/']

@@ -388,14 +388,14 @@ signatures:
        same number of dimensions, not be broadcast, not broadcast input, cannot reshape, shape of the mask,
        incompatible shapes, dimensions must be equal, is incompatible with the layer, is incompatible with layer,
        -dimensional input for,
-       D target tensor, more than 1 value per channel, output size is too small, kernel size can't be greater,
-       running_mean should contain, view size is not compatible, batch2 tensor, too many indices for, EinopsError,
+       D target tensor, output size is too small, kernel size can't be greater,
+       running_mean should contain, weight should contain, batch2 tensor, too many indices for, EinopsError,
        using a target size, must have shape, number of dims, desired ordering of, must match the shape of,
-       number of sizes provided, input to reshape is, contracting dimensions, cannot be converted to scalar,
-       boolean value of tensor, split_sizes, must be equal to input_size, attention mask should be of size,
+       number of sizes provided, input to reshape is, contracting dimensions,
+       split_sizes, must be equal to input_size, attention mask should be of size,
        returned an invalid gradient, 'einsum():', exceeds dimension size, selected index k, non-empty list of tensors,
        non-empty TensorList, input.numel() == 0, is out of bounds for dimension, D (unbatched), ) are incompatible,
-       Broadcast dimension mismatch, truth value of an array, one element tensors can be, expected 1D, expected 2D,
+       Broadcast dimension mismatch, expected 1D, expected 2D,
        expected 3D, expected 4D, expected 5D, multi-target not supported, weight tensor should be defined,
        chunk expects at least, mat1 dim 1 must]
     patterns:
@@ -407,12 +407,12 @@ signatures:
       - 'Given groups=\d+, (?:weight of size|expected weight)|must be the same as input size|size mismatch, (?:m1|got)|Dimension out of range \(expected|doesn.t match the broadcast shape|Given normalized_shape='
       - 'Tensors must have same number of dimensions|could not (?:be )?broadcast (?:together|input array)|cannot be broadcast to indexing|cannot reshape (?:array|tensor) of|The shape of the mask .{0,80}? does not match'
       - '[Ii]ncompatible shapes(?::| for broadcasting)|Dimensions must be equal, but are|is incompatible with (?:the )?layer|Input to reshape is a tensor with|requires contracting dimensions'
-      - '[Ee]xpected \d-dimensional input for|[Ee]xpected \dD (?:or \dD )?input|Expected \dD \(unbatched\) or|0D or 1D target tensor expected|Expected more than 1 value per channel'
-      - 'Output size is too small|Kernel size can.t be greater than|running_mean should contain \d+ elements|view size is not compatible with|dimensions of batch2 tensor|too many indices for (?:tensor|array)'
+      - '[Ee]xpected \d-dimensional input for|[Ee]xpected \dD (?:or \dD )?input|Expected \dD \(unbatched\) or|0D or 1D target tensor expected'
+      - 'Output size is too small|Kernel size can.t be greater than|(?:running_mean|weight) should contain \d+ elements|dimensions of batch2 tensor|too many indices for (?:tensor|array)'
       - 'EinopsError: |Error: Using a target size|Error: \w+ must have shape|number of dims don.t match in permute|does not match the length of the desired ordering of dimensions|must match the shape of target|the number of sizes provided|expects split_sizes to sum exactly|must be equal to input_size'
-      - 'elements cannot be converted to Scalar|Boolean value of Tensor with (?:more than one|no values)|Attention mask should be of size'
+      - 'Attention mask should be of size'
       - 'returned an invalid gradient at index|Error: einsum\(\): |\) exceeds dimension size|selected index k out of range|a non-empty (?:list of Tensors|TensorList)|for input\.numel\(\) == 0|Error: index -?\d+ is out of bounds for dimension'
-      - 'Shapes? \(.{0,60}\) are incompatible\s*$|Broadcast dimension mismatch|truth value of an array with more than one|only one element tensors can be converted'
+      - 'Shapes? \(.{0,60}\) are incompatible\s*$|Broadcast dimension mismatch'
       - 'multi-target not supported|weight tensor should be defined either for all|chunk expects at least a 1-dimensional|mat1 dim 1 must match mat2'
     unless: &handled
       - '(?i:\bwarn(?:ing)?\b)|Warning\b'

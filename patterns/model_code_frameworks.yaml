@@ -149,6 +149,7 @@ signatures:
         only_if: [text~Early stopping]
       - summary: Lower val_check_interval, or count it across epochs with check_val_every_n_epoch=None
         only_if: [text~val_check_interval]
+        reference: https://github.com/Lightning-AI/pytorch-lightning/blob/2.6.6/src/lightning/pytorch/loops/fit_loop.py
     references:
       - Lightning-AI/pytorch-lightning:src/lightning/pytorch/trainer/configuration_validator.py
     matches:

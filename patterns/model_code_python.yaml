@@ -265,6 +265,12 @@ signatures:
         reference: https://github.com/salesforce/ALBEF/issues/77
       - summary: Otherwise look for an interval or a number of steps that is 0, such as the one for logging, saving or warm-up
         only_if: [text~ZeroDivision]
+      - summary: A C long has only 32 bits on Windows. Give csv.field_size_limit a smaller number than sys.maxsize
+        snippet: csv.field_size_limit(2**31 - 1)
+        only_if: [text~convert to C long, text~field_size_limit]
+      - summary: Ask for 64 bits, with dtype=np.int64, since a C long has only 32 on Windows. Keep seeds and csv.field_size_limit below 2**31, and ids that need more than 64 bits as strings
+        only_if: [text~convert to C long]
+        unless: [text~field_size_limit, packages=transformers]
       - summary: Find the number that is too large or infinite. It is often a loss that diverged, or a tokenizer's model_max_length that was never set
         only_if: [text~OverflowError]
       - library-version

@@ -398,6 +398,17 @@ signatures:
         AssertionError
     near_misses: [AssertionError]
 
+  # TensorFlow 1 ends its traceback with a line that is not written as an exception.
+  - id: check-numerics-failed
+    title: A check found NaN or Inf in a tensor
+    strength: weak
+    triggers: [see above for traceback]
+    patterns: ['Error \(see above for traceback\): .{0,300}?(?:Tensor had (?:NaN|Inf)|(?:Nan|Infinity) in summary histogram)']
+    hypothesis: ['{{who}} stopped on a value that is NaN or Inf. Either the input contains such values or training has diverged.']
+    fixes: [non-finite]
+    matches: ['InvalidArgumentError (see above for traceback): logits : Tensor had Inf values']
+    near_misses: ['InvalidArgumentError (see above for traceback): slice index 7 out of bounds']
+
   - id: tensor-not-finite
     title: A check found NaN or Inf in a tensor
     strength: weak

@@ -200,6 +200,9 @@ signatures:
       - summary: Read that worker's own log on its node. A segmentation fault, a CUDA error or an NCCL timeout shows only there
         snippet: tail -n 100 /tmp/ray/session_latest/logs/worker-*-{{pid or PID}}.err
       - worker-killed
+      - summary: If it dies as it starts, with RAM to spare, native code crashed. Go back to the releases of the framework and of Ray that last worked together
+        only_if: [text~died unexpectedly]
+        unless: [steps_done, 'text~SYSTEM_ERROR|OOM killer|all references|ray\.kill|owner has']
       - check-oom-killer
       - summary: Keep every worker's lines next time
         snippet: export RAY_DEDUP_LOGS=0

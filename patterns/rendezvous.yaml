@@ -22,9 +22,9 @@ signatures:
     details:
       - 'tcp://\S+:(?P<port>\d+)'
     hypothesis:
-      - 'The job could not listen on its port, because another process on the node holds it.'
+      - 'The job could not listen on its port, because it was already taken.'
       - 'The port was {{port}}.'
-      - 'That is usually a second job with the same default port, or a leftover process from an earlier run.'
+      - 'That is usually a second job with the same default port, a leftover process from an earlier run, or this job opening the port twice.'
     fixes:
       - summary: This is HCCL's own port. Kill leftover processes of the last run; give a second job on the node other ports, and processes that share an NPU a range (HCCL_NPU_SOCKET_PORT_RANGE)
         snippet: export HCCL_IF_BASE_PORT=61000
@@ -65,7 +65,7 @@ signatures:
         unless: [launcher=torchrun|deepspeed|accelerate, frames~/vllm/, framework=ray]
       - summary: See what holds the port, and kill it if it is left from an earlier run
         snippet: ss -ltnp 'sport = :{{port or 29500}}'
-      - summary: Start only one launcher on each node, and do not spawn processes from a script that a launcher already started
+      - summary: If every port fails, the job opens it twice. Use init_method="env://", since the launcher holds the port from torch 1.9 on. Start only one launcher on each node, and do not spawn processes under it
         unless: [framework=ray]
     references:
       - pytorch/pytorch:torch/csrc/distributed/c10d/socket.cpp

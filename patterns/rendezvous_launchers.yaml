@@ -36,8 +36,10 @@ signatures:
       - summary: DeepSpeed could not find the first node's address with `hostname -I`. Give it yourself
         snippet: deepspeed --master_addr FIRST_NODE_IP ...
         only_if: [text~hostname -I]
-      - summary: Install pdsh on the first node, or start torchrun on each node yourself
+      - summary: Install pdsh on the first node, or start the job on each node yourself, with deepspeed --no_ssh or torchrun
+        snippet: apt-get install pdsh
         only_if: [text~pdsh. not installed]
+        reference: https://github.com/stanford-crfm/mistral/issues/38
       - summary: Open MPI is not on the PATH of a non-interactive shell on the other nodes. Install the same version everywhere, and say where
         snippet: mpirun --prefix /PATH/TO/OPENMPI ...
         only_if: ['text~(?:orted|prted): ']
@@ -145,8 +147,8 @@ signatures:
     blame: nobody
     hypothesis: ['Open MPI counts one slot for each core, for each host named without a count, or for each task that the scheduler gave the job.']
     fixes:
-      - summary: Start no more than the machines can run, normally one process for each GPU (-np)
-      - summary: Give each host a slot count (under Slurm, raise --ntasks-per-node), or allow more processes than slots with --oversubscribe
+      - summary: Start no more than the machines can run, normally one process for each GPU (-np). To run more on purpose, add --oversubscribe
+      - summary: Give each host a slot count, in -H or as slots=N in the hostfile. Under Slurm, raise --ntasks-per-node
         snippet: mpirun -np 16 -H node1:8,node2:8 ...
     references: ['openpmix/prrte:src/mca/rmaps/base/help-placement.txt']
     matches: ['There are not enough slots available in the system to satisfy the 8']

@@ -103,6 +103,24 @@ signatures:
     near_misses:
       - 'RuntimeError: PytorchStreamReader failed reading zip archive: failed finding central directory'
 
+  # With frames, the classifier has more to go by.
+  - id: invalid-argument
+    title: The system refused an argument
+    strength: weak
+    triggers: ['Errno 22] Invalid argument']
+    patterns: ['OSError: \[Errno 22\] Invalid argument\s*$']
+    frames: '\A\s*\Z'
+    fatal: raised
+    hypothesis: ['{{who}} got "Invalid argument" from the system, and without a traceback the log does not say for which call.']
+    fixes:
+      - summary: Log the whole traceback, whose last frame tells the possible causes apart
+      - summary: If it came as a DataLoader started on Windows, the dataset is too large to send to a worker. Load without workers
+        snippet: DataLoader(..., num_workers=0)
+      - summary: If it came in a write, save to a local disk, since some mounted filesystems refuse large writes. If it came in torch.load, the file is probably truncated
+    action: investigate
+    matches: ['OSError: [Errno 22] Invalid argument']
+    near_misses: ["OSError: [Errno 22] Invalid argument: 'tide.pt'"]
+
   - id: write-refused
     title: The filesystem refused a write
     strength: weak
@@ -181,7 +199,7 @@ signatures:
       - 'Warning: |(?i:\b(?:retrying|will retry|ignoring|skipping)\b)'
     details: *path
     hypothesis:
-      - '{{who}} got an I/O error from the system. A disk or file server failed, or the terminal that it printed to was closed.'
+      - '{{who}} got an I/O error from the system. A disk or file server failed or was overloaded, a mounted drive refused the request, or the terminal that it printed to was closed.'
       - 'The file was {{file}}.'
     fixes:
       - summary: It failed while printing, so the terminal had probably closed. Send the output to a file, or use tmux
@@ -190,7 +208,10 @@ signatures:
       - summary: Check the free space and the quota first. Network filesystems report a full disk this way
         snippet: df -h; quota -s
         only_if: ['trace~write|:_?save|flush']
-      - summary: Copy the data to a local disk, or retry the read. Mounted drives and buckets fail under many small reads
+      - summary: Google Drive refuses reads from a folder of many thousand files, and once a file's download quota is spent. Copy one archive to the local disk and unpack it there. If that fails too, wait a day or use a copy of the file
+        only_if: ['text~/content/g?drive/|/My ?Drive/']
+        unless: ['trace~write|:_?save|flush']
+      - summary: Copy the data to a local disk, or retry the read with fewer loader workers. Mounted drives and buckets fail under many small reads, and when a quota is spent
         unless: ['trace~write|:_?save|flush']
       - summary: Look for disk, NFS or Lustre errors in that node's kernel log
         snippet: dmesg -T | grep -iE 'i/o error|nfs|lustre|nvme'

@@ -39,7 +39,7 @@ crash-cures:
       only_if: ['frames~/(?:mmcv|detectron2|spconv|MinkowskiEngine|torch_(?:scatter|sparse|cluster)|pytorch3d|apex|maskrcnn_benchmark|warprnnt\w*)/.*\s*\Z']
     - summary: It crashed while a module was being imported. Change the import order (torch first), or reinstall the package that it imports
       only_if: ['frames~-packages/\S+:<module>\s*\Z']
-    - summary: Upgrade PyTorch, or go back to the PyTorch and Python versions that the project was tested with. Use a clean environment, and rebuild compiled extensions in it
+    - summary: Upgrade PyTorch, or go back to the PyTorch and Python versions that the project was tested with. Use a clean environment, and rebuild compiled extensions in it, with a gcc that this PyTorch supports
       unless: [framework=tensorflow|jax|paddle, 'text~tensorflow|paddle|detected by the operating system']
       reference: https://github.com/sbi-dev/sbi/issues/656
     - summary: &matching-build Install the build of the framework that matches this machine's CUDA and cuDNN, or the version that the project was tested with, in a clean environment

@@ -14,6 +14,8 @@ ram-by-use:
     - summary: Read the file in chunks, with only the columns that you need and smaller dtypes
       snippet: pd.read_csv(path, chunksize=100_000, usecols=columns)
       only_if: ['trace~/pandas/io/parsers|Error tokenizing data']
+    - summary: If the file is far smaller than the RAM, the parser lost its place. Check the delimiter, the quotes and the line endings, or use engine="python"
+      only_if: ['text~C error: out of memory']
     - summary: Read the file a record at a time, as JSON Lines, and not whole
       only_if: ['frames~/json/\w+\.py:\w+\s*\Z']
     - summary: Each worker is sent a pickled copy of the dataset. Load with num_workers=0, or have the dataset hold paths and not the data

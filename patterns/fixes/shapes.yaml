@@ -29,8 +29,6 @@ shape-cures:
     - summary: Use sparse_categorical_crossentropy for integer labels, or one-hot labels for categorical_crossentropy, and give the last layer one unit for each class
       only_if: ['text~Shapes? \(.*are incompatible']
       unless: ['text~Shapes \(\d+(?:, \d+){3}\) and \(\d+(?:, \d+){3}\)']
-    - summary: Create the loss before calling it, as in nn.MSELoss()(output, target), or test the tensor with .any(), .all() or "is not None"
-      only_if: [text~Boolean value of|truth value of]
     - summary: 'Set num_labels to the number of classes, and problem_type to match: integer labels for one class a sample, float vectors for several'
       only_if: ['text~target (?:batch_)?size\b|target tensor|multi-target', 'frames~/transformers/(?:models|loss)/']
       unless: ['frames~ForCausalLMLoss|modeling_(?:gpt\w*|opt|bloom)\.py', 'text~input batch_size \(\d{4,}\)']
@@ -40,15 +38,6 @@ shape-cures:
     - summary: For one label a sample, load the model with AutoModelForSequenceClassification
       only_if: [text~to match target batch_size, 'frames~/transformers/(?:models|loss)/']
       unless: [frames~SequenceClassification]
-    - summary: BatchNorm got a batch of one sample. Drop the short last batch, and keep at least two samples on each GPU
-      snippet: DataLoader(..., drop_last=True)
-      only_if: [text~more than 1 value per channel]
-      reference: https://github.com/fastai/fastai/issues/1352
-    - summary: For a batch size of 1, use SyncBatchNorm or GroupNorm, or call model.eval() if this is inference
-      only_if: [text~more than 1 value per channel]
-    - summary: Replace view with reshape, or call .contiguous() first
-      only_if: [text~view size is not compatible]
-      reference: https://github.com/open-mmlab/mmpretrain/pull/104
     - summary: The text encoder, the UNet and any LoRA or ControlNet belong to different families. Take them all from one of Stable Diffusion 1 (768), 2 (1024) or XL (2048)
       only_if: ['text~cannot be multiplied \(\d+x(?:768|1024|2048) and (?:768|1024|2048)x(?:320|640)\)']
     - summary: An inpainting UNet takes 9 channels, and a plain one 4. Use the model that this script or pipeline is for
@@ -74,8 +63,13 @@ shape-cures:
       reference: https://github.com/1Konny/BEGAN-pytorch/issues/2
     - summary: Make in_channels equal the previous layer's output, and check that the channels come before height and width
       only_if: ['text~to have \d+ channels']
-    - summary: Set the BatchNorm layer's num_features to the number of channels that reach it, which is the first number in the message
-      only_if: [text~running_mean should contain]
+    - summary: The layer's weight is empty, as under ZeRO-3 or FSDP outside its own forward call. Gather it first, or use ZeRO stage 2
+      only_if: [&no-weight 'text~weight should contain \d+ elements not 0\b']
+    - summary: One channel reached the normalization layer. Check that the channels are the input's second dimension, and remove a stray unsqueeze(1)
+      only_if: [text~(running_mean|weight) should contain 1 elements]
+    - summary: Set the BatchNorm or SyncBatchNorm layer's num_features to the number of channels that reach it, which is the first number in the message
+      only_if: [text~(running_mean|weight) should contain]
+      unless: [*no-weight]
     - summary: LayerNorm works on the last dimension. Move the features there with permute, or set normalized_shape to their number
       only_if: [text~Given normalized_shape]
       unless: [failed_in, 'text~shape=\[0\]']
@@ -85,12 +79,6 @@ shape-cures:
       only_if: ['text~shapes \(\d+,\d+,4\) \((?:1,1,)?3,?\)|shape \((\d+, ?\d+), ?[34]\) into shape \(\1\)|shape \((\d+, ?\d+)(?:, ?4)?\) into shape \(\2, ?3\)']
     - summary: Normalize has another number of channels than the image. Give it one mean and one deviation for grayscale, or convert the images to RGB
       only_if: ['text~shape \[[14], \d+, \d+\] doesn.t match the broadcast shape \[3, ']
-    - summary: Join the tensors with torch.stack or torch.cat, not torch.tensor. For their values, use .tolist()
-      only_if: [text~only one element tensors can be converted]
-      unless: [failed_in]
-    - summary: .item() takes one number. Reduce the tensor first, as with .mean() for a loss from several GPUs, or use .tolist()
-      only_if: [text~elements cannot be converted to Scalar]
-      unless: [failed_in]
     - summary: Give permute one index for each dimension. The tensor may lack its batch dimension, or be a grayscale image without channels
       only_if: [text~match in permute|desired ordering of dimensions]
       unless: [failed_in]
@@ -181,11 +169,9 @@ shape-cures:
     - summary: The shapes went wrong in the attention of {{failed_in}}, which changes often. Install the version that the project was written for, and check the shapes of the mask and position_ids
       only_if: [failed_in=transformers, 'frames~(?:rotary|rope|attention|attn|mask|cache)\w*(?:\.py:\w+)?\Z']
     - summary: Print the shapes at {{location or the last frame}}, and compare them with the model's configuration, such as its input size and number of classes
-      unless: [text~view size is not|more than 1 value, failed_in]
+      unless: [failed_in]
     - summary: The batch or a setting does not fit the model, or the version of {{failed_in}} does not. Print the shapes of one batch, and check the configured sizes and that the tokenizer or processor is the model's own
-      unless: [text~view size is not|more than 1 value]
     - summary: If those are right, upgrade {{failed_in}}, or downgrade {{failed_in}} to the version that the project was written for
-      unless: [text~view size is not|more than 1 value, failed_in=unsloth|the model's own code]
+      unless: [failed_in=unsloth|the model's own code]
     - summary: 'If it failed after many good steps, look at that batch: an unusually long sample, or the short last batch, which drop_last=True leaves out'
-      unless: [text~view size is not|more than 1 value]
     - project-versions

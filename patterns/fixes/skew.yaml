@@ -8,6 +8,8 @@ skew-removed:
     - skew-upgrade-caller
     - skew-change-own-code
     - skew-downgrade-provider
+    - summary: If an installed library used it, and not your own code, upgrade that library. The traceback's last frame names it
+      unless: [frames, since]
     - summary: If the installed {{provider}} is older than {{since}}, upgrade it instead
       snippet: pip install "{{provider_pypi}}>={{since}},<{{release}}"
     - skew-update-other-code

@@ -75,7 +75,7 @@ pad-samples:
     - summary: Some images are grayscale or have an alpha channel. Convert each when it is loaded
       snippet: Image.open(path).convert("RGB")
       only_if: ['text~got \[3, (\d+), (\d+)\].*\[[14], \1, \2\]|got \[[14], (\d+), (\d+)\].*\[3, \3, \4\]']
-    - summary: Tokenize with padding=True and truncation=True, and drop the text columns (remove_columns in map)
+    - summary: Tokenize with padding=True and truncation=True, and drop the text columns (remove_columns in map, or remove_unused_columns=True in the Trainer)
       only_if: [text~Unable to create tensor|expected sequence of length]
     - summary: Use a collator that pads the labels too
       snippet: data_collator=DataCollatorForSeq2Seq(tokenizer, padding=True)

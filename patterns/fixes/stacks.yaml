@@ -314,9 +314,6 @@ dataset-cures:
 
 lightning-cures:
   fixes:
-    - summary: Lower val_check_interval, or set check_val_every_n_epoch=None so that it counts steps across epochs
-      only_if: [text~val_check_interval.*must be less than or equal]
-      reference: https://github.com/Lightning-AI/pytorch-lightning/blob/2.6.6/src/lightning/pytorch/loops/fit_loop.py
     - summary: Remove gradient_clip_val from the Trainer, and call self.clip_gradients in training_step
       only_if: [text~gradient clipping is not supported for manual]
       reference: https://github.com/Lightning-AI/pytorch-lightning/blob/2.6.6/src/lightning/pytorch/trainer/configuration_validator.py

@@ -8,7 +8,10 @@ hang-cures:
       only_if: [seq<=2, elements=1, 'who~^Ranks 1-\d+$']
       unless: [steps_done]
       reference: https://github.com/ultralytics/ultralytics/issues/1439
-    - summary: No collective had worked yet. Unless one rank was still preparing data, turn off peer-to-peer transfers; if that cures it, disable PCIe ACS and the IOMMU. Between nodes, try NCCL_SOCKET_IFNAME and NCCL_IB_DISABLE=1
+    - summary: The first collective worked and the barrier after it did not, as when rank 0 downloads or tokenizes alone. Do that beforehand, make it faster (a fast tokenizer, more processes), or raise the timeout
+      only_if: [seq=2, elements=1]
+      unless: [steps_done, 'who~^Ranks (?:0\b|1-\d+$)|^Rank 0\b', 'text~Rank 0\]']
+    - summary: It hung in one of the first collectives. Unless one rank was still preparing data, turn off peer-to-peer transfers; if that cures it, disable PCIe ACS and the IOMMU. Between nodes, try NCCL_SOCKET_IFNAME and NCCL_IB_DISABLE=1
       snippet: export NCCL_P2P_DISABLE=1
       only_if: [seq<=2]
       unless: [steps_done, NCCL_P2P_DISABLE]

@@ -135,6 +135,15 @@ transformers:
   - {name: _expand_mask|_make_causal_mask, of: transformers\.models\.llama.*, removed: '4.38'}
   - {attribute: num_heads, of: LlamaAttention, removed: '4.48', use: config.num_attention_heads}
   - {attribute: rope_theta, of: '(Llama|Mistral|Qwen[23])\w*Config', removed: '5.0', use: rope_parameters}
+  - message: Cache only has 0 layers, attempted to access
+    changed: '4.36'
+    note: Since 4.36 transformers passes the model a cache object, which starts empty. Model code or a patch that expects tuples, or None at the first step, indexes it and fails.
+    fixes:
+      - summary: Pin transformers to the version that the model's code or the patch was written for. The project's requirements name it, or transformers_version in config.json
+      - summary: Or update that code. If transformers now has the model built in, drop trust_remote_code
+      - summary: Or run without the cache, which training does not need
+        snippet: model.config.use_cache = False
+    usual_fixes: false
   - {attribute: get_max_length, of: \w*Cache, removed: '4.49'}
   - {attribute: seen_tokens|get_usable_length, of: \w*Cache, removed: '4.54', use: get_seq_length()}
   - {attribute: key_cache|value_cache, of: DynamicCache, removed: '4.56', use: 'layers[i].keys and layers[i].values'}
@@ -343,8 +352,11 @@ datasets:
     added: '2.15'
     note: datasets before 2.15 does not work with recent releases of fsspec.
     fixes:
+      - summary: Upgrade datasets to 2.15 or newer
+        snippet: pip install -U datasets
       - summary: To keep this datasets, downgrade fsspec
         snippet: pip install fsspec==2023.9.2
+    usual_fixes: false
     reference: https://github.com/huggingface/datasets/issues/6737
   - message: "module 'pyarrow' has no attribute 'PyExtensionType'"
     added: '2.15'
