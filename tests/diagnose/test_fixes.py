@@ -23,7 +23,7 @@ def keys_in_source():
 def test_every_key_that_is_used_exists_and_every_key_is_used():
     included = {fix for group in load_fixes().values() for fix in group.fixes if isinstance(fix, str)}
     signatures = (
-        each for path in bundled.PATTERNS.glob("*.yaml") for each in yaml.safe_load(path.read_text())["signatures"]
+        each for path in bundled.PATTERNS.glob("*.yaml") for each in yaml.load(path.read_text(), yaml.CSafeLoader)["signatures"]
     )
     included |= {fix for signature in signatures for fix in signature.get("fixes", []) if isinstance(fix, str)}
     assert {*keys_in_source(), *included, *GUESSABLE} == load_fixes().keys()
@@ -32,7 +32,7 @@ def test_every_key_that_is_used_exists_and_every_key_is_used():
 def test_no_key_is_defined_twice():
     files = [path.read_text() for path in (bundled.PATTERNS / "fixes").glob("*.yaml")]
     keys = [key for text in files for key in re.findall(r"(?m)^([\w-]+):", text)]
-    assert sorted(keys) == sorted({key for text in files for key in yaml.safe_load(text)})
+    assert sorted(keys) == sorted({key for text in files for key in yaml.load(text, yaml.CSafeLoader)})
 
 
 def test_every_category_that_can_be_guessed_has_a_title_and_a_fix():
