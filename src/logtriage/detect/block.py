@@ -85,11 +85,8 @@ class Tail:
     is_counted: bool = True
 
     def extended(self, block: Block, end: int, size: int) -> "Tail":
-        text = (
-            block.text[end - size : end]
-            if end >= size
-            else b"".join([memoryview(self.text)[end - size :], block.text[:end]])
-        )
+        kept = memoryview(self.text)[end - size :] if end < size else b""
+        text = b"".join([kept, block.text[max(end - size, 0) : end]])
         return Tail(text, block.offset + end, block.number_at(end), block.is_counted)
 
     def backwards(self, source: str, default: ProcessId, prefixes: LearnedPrefixes) -> Iterator[Line]:

@@ -88,10 +88,10 @@ class _Kind(NamedTuple):
 
 
 @by_shape
-def _kind_of(text: str, has_host: bool) -> _Kind:
+def _kind_of(text: str) -> _Kind:
     lower = text.lower()
     has_arguments = any(word in lower for word in _ARGUMENT_WORDS)
-    found = next(filter(None, (each.search(text) for each in _STATEMENTS[not has_host :])), None)
+    found = next(filter(None, (each.search(text) for each in _STATEMENTS)), None)
     return _Kind(banners.may_be_banner(text), has_arguments, found and found.re, found.start() if found else 0)
 
 
@@ -125,10 +125,9 @@ class ProcessTable:
             self._place(process, found)
             self.add_rank(process)
             return  # Every rank prints one, and it says nothing else.
-        kind = _kind_of(text, process.host is not None)
+        kind = _kind_of(text)
         if kind.may_be_banner:
             process = self._read_banner(process, text)
-            kind = _kind_of(text, process.host is not None)
         if kind.pattern and (found := kind.pattern.match(text, kind.start)):
             process = self._read_statement(process, found)
         if kind.may_have_arguments:

@@ -90,7 +90,7 @@ class LearnedPrefixes:
 
     def plain(self, line: str, offset: int) -> str:
         """The line with its prefix replaced by the parts that matter, in a form that `strip_prefixes` reads."""
-        if not (self.prefixes or _COLLECTOR_TIME.match(line)) or not (found := self._split(line, offset)):
+        if not (found := self._split(line, offset)):
             return line
         prefix, sender, text = found
         if sender:
@@ -105,7 +105,7 @@ class LearnedPrefixes:
 
     def _split(self, line: str, offset: int) -> tuple[str, str, str] | None:
         """The prefix, its sender unless that is the first, and the rest."""
-        patterns = tuple([each.pattern for each in self.prefixes])
+        patterns = tuple([each.pattern for each in self.prefixes]) if self.prefixes else ()
         for index, end in _prefixes_of(line[: 2 * _MAX_PREFIX_CHARS], patterns) if patterns else ():
             each, prefix = self.prefixes[index], line[:end]
             if each.since < offset and (each.until is None or offset <= each.until):
