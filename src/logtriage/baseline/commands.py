@@ -3,14 +3,16 @@
 import re
 from collections.abc import Iterator
 
-_PROGRAM = r"python[\d.]*|torchrun|deepspeed|accelerate|srun|mpirun|mpiexec"
+_PROGRAM = r"python[\d.]*|torchrun|deepspeed|accelerate|srun|mpirun|mpiexec|singularity|apptainer"
 _COMMAND = re.compile(
     rf"(?:\.py|\b(?:{_PROGRAM}))\b.{{0,400}}?[ '\"](?:--\w|-np )|^(?:#SBATCH |\s*)--\w"
-    r"|\bpython[\d.]* .{0,200} \+{0,2}\w[\w.]{0,200}=|with overrides: \["
+    r"|\bpython[\d.]* .{0,200} (?:\+{0,2}\w[\w.]{0,200}=|[A-Z_]{2,40}\.[A-Z])|with overrides: \["
 )
 _NO_TRAINING_COMMAND = re.compile(r"(?:nvcc|[cg]\+\+|gcc|hipcc|pip3? install) +-|Namespace\(|^usage: ")
 _FLAG = re.compile(r"(?:--|-(?=np$))([A-Za-z][\w.-]{0,80})(?:=(.*))?")
 _ASSIGNMENT = re.compile(r"\+{0,2}([A-Za-z_][\w./]{0,120})=(.+)")
+# yacs takes `SOLVER.BASE_LR 0.1`, with no dashes.
+_OVERRIDE = re.compile(r"[A-Z][A-Z\d_]{1,40}(?:\.[A-Z][A-Z\d_]{0,40}){1,6}")
 _ENDS_A_FLAG = re.compile(rf"-[A-Za-z]\w*|--|\d?[|&;>].*|.*\.sh|(?:.*/)?(?:{_PROGRAM})|\\")
 _MAX_WORDS_IN_A_VALUE = 12
 
@@ -24,15 +26,23 @@ def arguments_in(text: str) -> Iterator[tuple[str, str]]:
     if "', '" in text:
         text = re.sub(r"', '|\['(?=[^']*', ')|'\].*", " ", text)
     flags: list[tuple[str, list[str]]] = []
-    is_open = False
+    # How many more words the last flag can take.
+    room = 0
     for word in (each.strip("'\"`;") for each in text.split()):
         if found := _FLAG.fullmatch(word) or _ASSIGNMENT.fullmatch(word):
             flags.append((found[1], [found[2].strip("'\"")] if found[2] else []))
-            is_open = found[2] is None
+            room = _MAX_WORDS_IN_A_VALUE if found[2] is None else 0
+        elif _OVERRIDE.fullmatch(word):
+            flags.append((word, []))
+            room = 1
         elif word.endswith(".py") and not any(name == "script" for name, _ in flags):
             flags.append(("script", [word.rpartition("/")[2]]))
-            is_open = False
-        elif is_open := is_open and not _ENDS_A_FLAG.fullmatch(word):
+            room = 0
+        elif room and not _ENDS_A_FLAG.fullmatch(word):
             flags[-1][1].append(word)
+            # A tuple may have spaces in it.
+            room = max(room - 1, word.endswith(","))
+        else:
+            room = 0
     for name, words in flags:
-        yield name.replace("-", "_"), " ".join(words[:_MAX_WORDS_IN_A_VALUE]) or "True"
+        yield name.replace("-", "_"), " ".join(words) or "True"

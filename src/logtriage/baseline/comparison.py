@@ -101,7 +101,7 @@ def _explained_by(difference: Difference, failure: Incident, what: str) -> Incid
         said = f"The good run did not use {', '.join(failure.hosts)}."
     elif before and after:
         said = f"Since the good run, {name} changed from {before} to {after}, which may explain {what}."
-    elif difference.source == "error":
+    elif before and difference.source == "error":
         said = f"The error names {name}, which was {before} in the good run."
     elif before:
         said = f"The good run shows {name} {before} and this one does not, which may explain {what}."

@@ -23,7 +23,7 @@ _TREE = re.compile(r" *[│├└][│├└─ ]+(?=\w)")
 _TABLE_ROW = re.compile(r"\s*[|│] *([A-Za-z_][\w ./-]{0,80}?) *[|│] *([^|│]{1,300}?) *[|│]")
 # Megatron and DeepSpeed fill the gap between a name and its value with dots, and others with spaces.
 _PADDED_ROW = re.compile(r"([A-Za-z_][\w.]{0,80}?) \.{2,80} (.*)|([a-z]\w{0,40}_\w{1,40})\s{2,80}([^\s:=]\S*)$")
-_MLPERF_EVENT = re.compile(r'"key": ("\w{1,80}"), "value": ("[^"]*"|[\w.+-]+)')
+_MLPERF_EVENT = re.compile(r'"key": ("\w{1,80}"), "value": ("[^"]*"|\[[^\]]{0,200}\]|[\w.+-]+)')
 _SCALAR = r"""'[^']{0,400}'|"[^"]{0,400}"|\[[^\[\]{}=:]{0,300}\]|\([^(){}=:]{0,200}\)|<[^<>]{1,200}>(?!\w)|\{\}"""
 _WORD = r"""[^\s,;|'"(){}\[\]]+(?:,[\w.]{1,80}+(?![=:]))*"""
 _LABEL = r"[A-Za-z_](?:[\w./&?-]|\ (?!\ )|\([^():=]{1,50}\)){0,80}?"
@@ -46,6 +46,12 @@ _TOKEN = re.compile(
 _PAIR = re.compile(r"\(('\w{1,80}'), ([^()]{1,300})\)")
 _LIST_ITEM = re.compile(r"""(?:[\w./-]{1,300}|'[^']{1,300}'|"[^"]{1,300}")(?=[,\])]*$)""")
 _ENUM = re.compile(r"<?[A-Z]\w*\.(\w+)(?:: .*>)?")
+_ENUM_IN_A_LIST = re.compile(r"(?<=[\[ ])<[A-Z]\w{0,60}\.\w{1,60}: ('\w{1,60}')>(?=\]|, <)")
+# As in `Namespace(opts=['SOLVER.BASE_LR', '0.1'])` and `overrides: ['optim.lr=0.1']`.
+_OVERRIDES = re.compile(r"\b(?:opts|overrides?|set_cfgs)'?(?:=|: | +)\['(.{1,4000}?)'\]")
+# `fsdp=full_shard offload,` in a dump of one setting a line.
+_OPTIONS_ROW = re.compile(r"(\w{1,80})=(\w{1,40}(?: \w{1,40}){1,8}),")
+_MAX_WORDS_IN_A_LABEL = 10
 # Names for the whole of a configuration, or for the value in one.
 _NO_NAME = {"args", "arguments", "cfg", "config", "configs", "configuration", "hparams", "opt", "self", "value"}
 
@@ -106,10 +112,16 @@ def _read(text: str, sections: tuple[_Section, ...]) -> tuple[tuple[Setting, ...
         message = ": ".join(part for part in row.groups() if part is not None)
     elif "[('" in message:
         message = _PAIR.sub(r"\1: \2", message)
+    elif row := _OPTIONS_ROW.fullmatch(message):
+        message = f"{row[1]}='{row[2]}'"
     around = [each for each in sections if each.column < indent]
     if around and around[-1].name and (item := _LIST_ITEM.match(message)):
         return (Setting(_path(around, ""), _value(item[0]), "dump"),), sections
-    found = list(_settings(message, indent, around))
+    overrides = [pair for each in _OVERRIDES.findall(message) for pair in arguments_in(each)]
+    if overrides:
+        message = _OVERRIDES.sub("", message)
+    found = list(_settings(_ENUM_IN_A_LIST.sub(r"\1", message), indent, around))
+    found += [Setting(_path([], name), value, "dump") for name, value in overrides]
     if not found or found[0].source == "prose":
         found += [Setting(name, value, "prose") for name, value in settings_in_sentence(message)]
     # Another thread's line may land in the middle of a dump.
@@ -126,7 +138,7 @@ def _settings(message: str, indent: int, sections: list[_Section]) -> Iterator[S
             sections.pop()
         elif token["open"]:
             sections.append(_Section(column if token.start() == 0 else indent, ""))
-        if not key or (token["label"] and token["prose"] is not None):
+        if not key or (token["label"] and (token["prose"] is not None or key.count(" ") >= _MAX_WORDS_IN_A_LABEL)):
             continue
         is_prose = bool(token["label"]) and (" " in key or key.istitle())
         name = "_".join(re.findall(r"\w+(?:\.\w+)*", key.lower() if is_prose else key))

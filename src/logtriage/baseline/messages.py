@@ -20,7 +20,17 @@ _FEATURES = {
         "activation checkpointing": r"(?:activation|gradient) checkpointing",
         "torch.compile": r"torch\.compile|compiling (?:the )?model",
         "flash attention": r"flash[ _-]?att(?:n|ention)",
-        "mixed precision": r"mixed.precision|\bamp\b",
+        "mixed precision": r"mixed.precision|\bamp\b|autocast|half.precision",
+        "TF32": r"\btf32",
+        "quantization": r"quantiz|\b[48].?bit\b",
+        "fused kernels": r"\bfused",
+        "xformers": r"xformers",
+        "CUDA graphs": r"cuda.?graph",
+        "tensor parallelism": r"tensor.parallel",
+        "sequence parallelism": r"(?:sequence|context).parallel",
+        "deterministic algorithms": r"deterministic",
+        "anomaly detection": r"anomaly",
+        "profiling": r"profil(?:er|ing)",
         "float8": r"float8|\bfp8\b",
         "offloading": r"offload",
         "FSDP": r"\b[fh]sdp",
@@ -30,9 +40,11 @@ _FEATURES = {
     }.items()
 }
 _ANNOUNCES = re.compile(
-    r"(?i)\b(?:us(?:e|ing)|appl(?:ied|ying)|(?:en|dis)abl\w+|adding|compiling|resum\w+|active|activated)\b"
+    r"(?i)\b(?:us(?:e|ed|ing)|appl(?:ied|ying)|(?:en|dis)abl\w+|adding|compil(?:ing|ed)|resum\w+|active|activated"
+    r"|handled|wrapp\w+|skipping|turn\w+|(?:train|runn)ing (?:in|with|without)|is (?:on|off)|(?:not |un)available)\b"
 )
-_NEGATION = re.compile(r"(?i)\b(?:no|not|without|disabl\w+|cannot)\b")
+_NEGATION = re.compile(r"(?i)\b(?:no|not|without|disabl\w+|cannot|off|skipping|unavailable)\b")
+_SWITCH = re.compile(r"(?i)\b(?:enabl|disabl)(?:ed|ing)\b|\bis (?:on|off)\b")
 _CHOOSES = re.compile(r"(?i)(?:using|setting|initializing|building|creating|applied|applying|loading|training with)\b")
 _NOT_A_CHOICE = re.compile(r"^\W*[\d.,]*\W*$|^/|\d\.\d+\W*(?:s|ms|[KMG]i?B)\b|:\d")
 # What any run prints after it has failed.
@@ -45,7 +57,8 @@ _FALLS_BACK = re.compile(
 def changed_messages(good: RunProfile, bad: RunProfile) -> Iterator[Difference]:
     """Features that only one run announces, and choices that the two word alike but for one word."""
     for name, pattern in _FEATURES.items():
-        before, after = _announcement(good, pattern), _announcement(bad, pattern)
+        befores, afters = _announcements(good, pattern), _announcements(bad, pattern)
+        before, after = _own(befores, afters), _own(afters, befores)
         if _is_on(before) != _is_on(after) and (after or _got_as_far(bad, good, before or "")):
             yield Difference(Change(kind="setting", name=name, before=before, after=after), "prose")
     old = _by_blanked(each for each in good.messages if each not in bad.messages)
@@ -63,8 +76,13 @@ def new_warnings(good: RunProfile, bad: RunProfile) -> list[Change]:
     return [Change(kind="warning", name="new warning", before=None, after=each) for each in new]
 
 
-def _announcement(profile: RunProfile, feature: re.Pattern[str]) -> str | None:
-    return next((each for each in profile.messages if feature.search(each) and _ANNOUNCES.search(each)), None)
+def _announcements(profile: RunProfile, feature: re.Pattern[str]) -> list[str]:
+    return [each for each in profile.messages if feature.search(each) and _ANNOUNCES.search(each)]
+
+
+def _own(mine: list[str], theirs: list[str]) -> str | None:
+    """Both runs may first print the same remark about a feature, and only then whether it is on."""
+    return min(mine, key=set(theirs).__contains__, default=None)
 
 
 def _is_on(announcement: str | None) -> bool:
@@ -79,7 +97,7 @@ def _got_as_far(bad: RunProfile, good: RunProfile, message: str) -> bool:
 
 def _by_blanked(messages: Iterable[str]) -> dict[str, list[str]]:
     found = defaultdict(list)
-    for words in (sanitize(each).split() for each in messages if _CHOOSES.match(each)):
+    for words in (sanitize(each).split() for each in messages if _CHOOSES.match(each) or _SWITCH.search(each)):
         for index, word in enumerate(words) if _MIN_WORDS <= len(words) <= _MAX_WORDS else ():
             if not _NOT_A_CHOICE.search(word) and not is_volatile(word):
                 found[" ".join([*words[:index], BLANK, *words[index + 1 :]])].append(word.strip(".,'\""))

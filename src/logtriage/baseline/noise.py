@@ -1,9 +1,10 @@
 """Tells the settings of a run from what differs between any two runs: times, ids, run names and results."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable
 
-from logtriage.baseline.run_profile import RunProfile, Shown
+from logtriage.baseline.run_profile import Key, RunProfile, Shown
 from logtriage.baseline.topics import OTHER, topic_of, words_of
 
 # A name with more values than this in one log is a counter or a measurement.
@@ -11,13 +12,17 @@ _MAX_VALUES = 3
 # In a section, it may be a list.
 _MAX_ITEMS = 12
 _MIN_RUN_NAME_CHARS = 5
+# A garbled name has this much of the start of a whole one, and then a few characters of another.
+_MIN_START_CHARS, _MAX_FOREIGN_CHARS = 12, 3
+_INSIDE_A_WORD = re.compile(r"(?<=[a-z])(?=[a-z]{2})|(?<=[a-z]{3})(?=[a-z]$)")
 
 _OF_THIS_RUN = re.compile(
-    r"\b(?:(?:job|run|wandb|exp|experiment|trial|project) ?(?:id|name|group|desc\w*)s?"
+    r"\b(?:(?:job|run|wandb|exp|experiment|trial|project|sweep|study|container|pod) ?(?:id|name|group|desc\w*)s?"
     r"|(?:output|out|logs?|logging|save|saving|run|work|exp|results?|tensorboard|tb|wandb|dump|trace|local)"
     r" ?(?:dir|directory|path|file|folder|root|prefix))\b"
     r"|^saving|(?:created|stored|saved|written|exists) (?:at|to|in|here)$"
-    r"|^(?:name|id|group|project|experiment|run|exp)$|\b(?:save|output)$|\b(?:wandb|swanlab|comet|mlflow) (?!api)"
+    r"|^(?:name|id|group|project|experiment|run|exp|trial|case)$"
+    r"|\b(?:save|output|basename|description|comment|title)$|\b(?:wandb|swanlab|comet|mlflow) (?!api)"
 )
 _IDENTITY = re.compile(
     r"\b(?:(?:task|step|array|rdzv|process|session|launch|comm|actor|request|gpu|device|bus) ?id|p?pid|procid|jobid"
@@ -32,14 +37,16 @@ _RESULT = re.compile(
     r"(?:\b(?:(?<!z )loss|acc|accuracy|ppl|perplexity|bpb|bleu|rouge\w*|f1|auc|m?iou|m?ap|score|mfu|t?flops|total flos"
     r"|throughput|tps|speed|per (?:sec|second)|reward|usage|utilized|efficiency)(?: \w)?$"
     r"|\b(?:time|times|timing|runtime|elapsed|duration|took|eta|started|finished|ended|best|allocated|reserved|used"
-    r"|free|avail|available|average|avg|correct|percent|saved|bytes)\b(?! limit| steps| embed))"
+    r"|free|avail|available|average|avg|correct|percent|saved|bytes|wall"
+    r"|(?:s|ms|secs?) (?:per )?(?:it|iter|step|batch|img))\b(?! limit| steps| embed))"
 )
 _TEMPORARY = re.compile(r"0x[0-9a-f]{6}|\b[0-9a-f]{8}-[0-9a-f]{4}-|/tmp/|tmpdir|(?:tcp|ipc|file)://")
 _VOLATILE_VALUE = re.compile(
     rf"{_TEMPORARY.pattern}|\d\d:\d\d|20\d\d-?[01]\d-?[0-3]\d|\b[0-9a-f]{{16,}}|\b\d{{1,3}}(?:\.\d{{1,3}}){{3}}\b|[/_-]\d{{6,}}\b"
 )
 _MEASURED = re.compile(
-    r"\d ?(?:%|(?:s|ms|secs?|seconds|min|minutes|hours|bytes)\b)|\d\.\d+ ?[KMGT]i?B|^-?\d+\.0*\d{6,}$"
+    r"\d ?(?:%|(?:s|ms|secs?|seconds|min|minutes|hours|bytes)\b)|\dh ?\d+m"
+    r"|\d\.\d+ ?[KMGT]i?B|^-?\d+\.0*\d{6,}$"
 )
 _DECIMAL_OR_PATH = re.compile(r"\d\.\d|/")
 # Bytes, tokens or parameters that were counted. A number that somebody chose would be round.
@@ -59,7 +66,7 @@ def is_noise(name: str, *sides: Shown) -> bool:
     if _names_the_run(name) or name.lower() in _BARE_IDENTITIES or _IDENTITY.search(words_of(name.rpartition(".")[2])):
         return True
     most_values = _MAX_ITEMS if "." in name else _MAX_VALUES
-    if any(len(side.values) > most_values for side in sides) or any(map(_CODE.match, values)):
+    if any(len(side.values) > most_values * side.launches for side in sides) or any(map(_CODE.match, values)):
         return True
     if name.endswith("version") and all(map(_RELEASE.match, values)):
         return True  # Compared as a version.
@@ -84,10 +91,29 @@ def run_names(profile: RunProfile) -> set[str]:
     return {part for value in values for part in value.split("/") if len(part) >= _MIN_RUN_NAME_CHARS}
 
 
-def holds_any(values: Iterable[str], names: Iterable[str]) -> bool:
-    """Whether a path among the values was made from one of the names."""
-    paths = [value for value in values if "/" in value or value.endswith((".json", ".yaml"))]
-    return bool(paths) and any(name in path for name in names for path in paths)
+def is_made_from(value: str, names: Iterable[str]) -> bool:
+    """Whether it is a path with one of the names in it."""
+    return ("/" in value or value.endswith((".json", ".yaml"))) and any(name in value for name in names)
+
+
+def garbled(settings: dict[Key, Shown]) -> set[Key]:
+    """Where ranks write at once, a name loses its start or gets another's end. The whole name is printed more often."""
+    starts: Counter[str] = Counter()
+    ends: Counter[str] = Counter()
+    names = {key: key[1].rpartition(".")[2] for key in settings}
+    for key, name in names.items():
+        if (times := settings[key].times_printed) > 1:
+            for cut in (each.start() for each in _INSIDE_A_WORD.finditer(name)):
+                starts[name[:cut]], ends[name[cut:]] = max(starts[name[:cut]], times), max(ends[name[cut:]], times)
+
+    def is_garbled(name: str, shown: Shown) -> bool:
+        cuts = range(max(len(name) - _MAX_FOREIGN_CHARS, _MIN_START_CHARS), len(name) + 1)
+        times_whole = max([ends[name], *(starts[name[:cut]] for cut in cuts)])
+        # `amp` is no end of `timestamp`.
+        is_known = len(name) < _MIN_START_CHARS and topic_of(name) is not OTHER
+        return times_whole > 2 * shown.times_printed and not is_known
+
+    return {key for key, name in names.items() if is_garbled(name, settings[key])}
 
 
 def _names_the_run(name: str) -> bool:

@@ -2,7 +2,8 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from itertools import count
 from typing import NamedTuple
 
 from logtriage.baseline.messages import BLANK
@@ -12,16 +13,43 @@ from logtriage.detect.run_facts import SETTINGS
 from logtriage.detect.versions import PACKAGES
 from logtriage.incident import Category, Change
 
-_CAUSES, _BEARS_ON, _ANY_TOPIC = 3.0, 2.0, 0.75
+# How relevant a change is to the failure. From `_CAUSES` up, it is offered as the explanation.
+_FAULTY_HOST = 5.0
+_LIKELIEST_CAUSE = 4.0
+_OTHER_HARDWARE = 3.5
+_CAUSES = 3.0
+_BEARS_ON = 2.0
+_ANY_TOPIC = 0.75
+_UNKNOWN = 0.0
+_OTHER_PACKAGE = -0.5
+_HARMLESS = -1.5
+_OTHER_HOSTS = -2.0
+
+# What is added to the relevance.
 _NAMED_BY_THE_ERROR = 4.0
+_WORLD_SIZE = 0.75
+_PACKAGE_AND_CODE_ERROR = 0.5
+_WELL_KNOWN_NAME = 0.3
+_EACH_DOUBLING, _MAX_DOUBLINGS = 0.1, 3
+_EACH_REPEAT_OF_A_TOPIC, _MAX_REPEATS = -0.4, 3
+_ALIAS = -1.0
+_IN_ONE_LOG_ONLY = -1.0
+_AFTER_THE_FIRST_STEP = -1.0
+_OF_EVALUATION = -1.25
+_SOURCE_SCORES = {"command": 0.25, "dump": 0.0, "prose": -0.5, "error": 0.0}
+
 # Counts of parameters and samples follow from the settings, and matter only where those are not printed.
 _MAX_DERIVED = 2
+_MAX_LESSER_KEYS = 5
 _MOST_RANKED = 500
-_SOURCE_SCORES = {"command": 0.25, "dump": 0.0, "prose": -0.5, "error": 0.0}
 _WELL_KNOWN = {name for names in SETTINGS.values() for name in names.split()}
 _EVALUATION = re.compile(r"\b(?:eval|val|valid|validation|test)\b")
 _RULE = re.compile(r"divi[sd]|multiple|must|should|expected|exceed|at least|equal|match")
 _MIN_TELLING_CHARS = 6
+# A value may say more than its name: `fsdp=full_shard offload`, `hook.type=Fp16Hook`, `SYSTEM=4xA100`.
+_TOPICS_WITH_OPTIONS = ("", "optimizer", "sharding", "layout")
+_TOPICS_OF_OPTIONS = ("offload", "precision", "recomputation", "kernels")
+_GPU_MODEL = re.compile(r"(?i)(?<![a-wyz])(?:[abhv][12]00|h800|a800|l40s?|mi[23]\d\dx?|rtx ?\d{4}|pcie|sxm)(?!\d\d)")
 
 _GPU_STACK = re.compile(r"torch$|cuda|cudnn|cublas|driver|triton|rocm|flash-attn|transformer-engine|xformers|apex")
 _BINARY = re.compile(r"(?i)torch|cud[an]|triton|symbol|\.so\b|kernel")
@@ -51,7 +79,7 @@ def ranked(found: Iterable[Difference], failure: Failure) -> list[Difference]:
     by_score = sorted(((_score(each, failure), each) for each in found), key=lambda x: (-x[0], len(x[1].change.name)))
     topics: Counter[str] = Counter()
     names: dict[tuple[str, str], list[str]] = {}
-    result = []
+    result, lesser_keys = [], count(1)
     for score, each in by_score[:_MOST_RANKED]:
         change, topic = each.change, topic_of(each.change.name).name
         words = words_of(change.name)
@@ -60,8 +88,13 @@ def ranked(found: Iterable[Difference], failure: Failure) -> list[Difference]:
             continue
         if any(f" {words}".endswith(f" {other}") or f" {other}".endswith(f" {words}") for other in alike):
             continue
+        is_one_sided = not (change.before and change.after)
+        # A section that came or went may have dozens of keys.
+        if change.kind == "setting" and score < _UNKNOWN and is_one_sided and next(lesser_keys) > _MAX_LESSER_KEYS:
+            continue
         is_alias = bool(topic) and any(topic_of(other).name == topic for other in alike)
-        result.append((score - is_alias - 0.4 * min(topics[topic], 3) * bool(topic), each))
+        repeats = min(topics[topic], _MAX_REPEATS) if topic else 0
+        result.append((score + _ALIAS * is_alias + _EACH_REPEAT_OF_A_TOPIC * repeats, each))
         topics[topic] += 1
         alike.append(words)
     return [each for _, each in sorted(result, key=lambda x: -x[0])]
@@ -84,14 +117,27 @@ def _score(difference: Difference, failure: Failure) -> float:
     is_named = difference.source == "error" or _is_named(change, failure)
     is_one_sided = not (change.before and change.after) and difference.source != "error"
     return (
-        _relevance(change, failure)
+        max(_relevance(each, failure) for each in (change, *_said_by_the_values(change)))
         + _NAMED_BY_THE_ERROR * is_named
         + _SOURCE_SCORES[difference.source]
-        + 0.3 * (change.name.rpartition(".")[2] in _WELL_KNOWN)
-        + 0.1 * min(abs(growth(change.name, change.before, change.after)), 3)
-        - 1.0 * is_one_sided
-        - 1.0 * difference.is_late
+        + _WELL_KNOWN_NAME * (change.name.rpartition(".")[2] in _WELL_KNOWN)
+        + _EACH_DOUBLING * min(abs(growth(change.name, change.before, change.after)), _MAX_DOUBLINGS)
+        + _IN_ONE_LOG_ONLY * is_one_sided
+        + _AFTER_THE_FIRST_STEP * difference.is_late
     )
+
+
+def _said_by_the_values(change: Change) -> Iterator[Change]:
+    """The options that came or went in a value, each as a setting of its own."""
+    before, after = change.before or "", change.after or ""
+    if change.kind not in ("setting", "variable") or "/" in before + after:
+        return
+    if {*_GPU_MODEL.findall(before.lower())} != {*_GPU_MODEL.findall(after.lower())} and before and after:
+        yield Change(kind="hardware", name="GPU", before=before, after=after)
+    old, new = set(words_of(before).split()), set(words_of(after).split())
+    for word in old ^ new if topic_of(change.name).name in _TOPICS_WITH_OPTIONS else ():
+        if topic_of(word).name in _TOPICS_OF_OPTIONS:
+            yield Change(kind="setting", name=word, before=str(word in old), after=str(word in new))
 
 
 def _relevance(change: Change, failure: Failure) -> float:
@@ -99,11 +145,12 @@ def _relevance(change: Change, failure: Failure) -> float:
     if change.kind == "version":
         return _version_relevance(change.name, failure)
     if change.kind == "hosts":
-        return _CAUSES + 2 if failure.hosts and failure.hosts <= set((change.after or "").split(", ")) else -2
+        is_new = failure.hosts and failure.hosts <= set((change.after or "").split(", "))
+        return _FAULTY_HOST if is_new else _OTHER_HOSTS
     if change.kind == "network":
-        return _CAUSES + 1 if category in (*_BROKEN_BY_NETWORK, "rendezvous") else _ANY_TOPIC
+        return _LIKELIEST_CAUSE if category in (*_BROKEN_BY_NETWORK, "rendezvous") else _ANY_TOPIC
     if change.kind == "hardware":
-        return _CAUSES + 0.5 if category in (*_BROKEN_BY_GPU_STACK, "gpu_memory") else _BEARS_ON
+        return _OTHER_HARDWARE if (category or "slowdown") in (*_BROKEN_BY_GPU_STACK, "gpu_memory") else _BEARS_ON
     return _setting_relevance(change, failure)
 
 
@@ -111,7 +158,7 @@ def _version_relevance(name: str, failure: Failure) -> float:
     category = failure.category
     # Every PyTorch traceback passes through torch, so its frames show nothing.
     if name in failure.packages - {"torch"}:
-        return _CAUSES + 1 if category in _BROKEN_BY_CODE else _BEARS_ON
+        return _LIKELIEST_CAUSE if category in _BROKEN_BY_CODE else _BEARS_ON
     if _NETWORK_STACK.search(name) and category in _BROKEN_BY_NETWORK:
         return _CAUSES
     if category == "environment" and (
@@ -120,22 +167,22 @@ def _version_relevance(name: str, failure: Failure) -> float:
         return _CAUSES
     if _GPU_STACK.search(name) and category in _BROKEN_BY_GPU_STACK:
         return _CAUSES
-    return (_BEARS_ON if name in PACKAGES else -0.5) + 0.5 * (category in _BROKEN_BY_CODE)
+    return (_BEARS_ON if name in PACKAGES else _OTHER_PACKAGE) + _PACKAGE_AND_CODE_ERROR * (category in _BROKEN_BY_CODE)
 
 
 def _setting_relevance(change: Change, failure: Failure) -> float:
     topic, category = topic_of(change.name), failure.category or "slowdown"
     if topic.name in ("reporting", "derived"):
-        return -1.5
+        return _HARMLESS
     harm = _harm(change, category)
     if topic is OTHER or (harm or 0) < 0:
-        return 0
+        return _UNKNOWN
     if category in topic.causes.split() or _TOPIC_OF_PHASE.get(failure.phase) == topic.name:
         relevance = _BEARS_ON if harm == 0 else _CAUSES
     else:
         relevance = _BEARS_ON if category in topic.bears_on.split() else _ANY_TOPIC
     is_elsewhere = bool(_EVALUATION.search(words_of(change.name))) and failure.phase != "evaluation"
-    return relevance + 0.75 * (change.kind == "world_size") - 1.25 * is_elsewhere
+    return relevance + _WORLD_SIZE * (change.kind == "world_size") + _OF_EVALUATION * is_elsewhere
 
 
 def _harm(change: Change, category: Category) -> float | None:

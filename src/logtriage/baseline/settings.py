@@ -3,22 +3,31 @@
 import operator
 import re
 from collections.abc import Collection, Iterator
+from itertools import groupby
 from typing import NamedTuple
 
 from logtriage.baseline.dumps import SECTION, Source
-from logtriage.baseline.noise import holds_any, is_noise, run_names
+from logtriage.baseline.noise import garbled, is_made_from, is_noise, run_names
 from logtriage.baseline.run_profile import Key, RunProfile, Shown
 from logtriage.baseline.topics import OTHER, topic_of, words_of
 from logtriage.incident import Change
 
-OFF = ("none", "false", "0", "{}", "")
+_OFF = ("none", "false", "0", "{}", "")
 _VALUES_SHOWN = 6
+# More keys in a row that one run lacks are a dump that it does not print.
+_MAX_KEYS_IN_A_SECTION = 30
+_MAX_KEYS_OUTSIDE_A_DUMP = 4
+# Brackets and headings stand between the lines of a dump.
+_MAX_GAP_LINES = 4
 _SPELLINGS = {"null": "none", "yes": "true", "no": "false"}
 _NUMBER = r"-?\d[\d,]{0,20}(?:\.\d{1,20})?(?:e[-+]?\d{1,3})?"
 _VALUE_AFTER_A_NAME = rf"""(?:`?(?: is| of|:)? ?[=(]? ?({_NUMBER})\b|`? ?= ?['"]?([\w./-]{{1,200}}))?"""
 _RUNTIME_VARIABLE = re.compile(
     r"(?:NCCL|GLOO|CUDA|CUBLAS|CUDNN|(?:PY)?TORCH|OMP|FI|UCX|HIP|HSA|NVTE|XLA|VLLM|RAY|HF|LD)_"
 )
+_MISSING = re.compile(r"(?i)no attribute|KeyError|missing|not (?:in struct|found)|required")
+_UNKNOWN = re.compile(r"(?i)unexpected|unrecognized|unknown|non-existent|not (?:in struct|used by|permitted)")
+_QUOTED_KEY = re.compile(r"""(?:['"`]|--|[Kk]ey:? )([A-Za-z_][\w.-]*\w)""")
 
 Settings = dict[Key, Shown]
 
@@ -34,28 +43,21 @@ class Difference(NamedTuple):
 def changed_settings(good: RunProfile, bad: RunProfile, error: str) -> Iterator[Difference]:
     """`error` is the failure's message."""
     before, after = _settings(good), _settings(bad)
+    named = list(_named_as_missing_or_unknown(before, after, error))
+    yield from named
+    for each in named:
+        for side in (before, after):
+            side.pop((each.change.kind, each.change.name), None)
     before, after = _matched_by_last_name(before, after), _matched_by_last_name(after, before)
-    good_names, bad_names = run_names(good), run_names(bad)
-    good_names, bad_names = good_names - bad_names, bad_names - good_names
-    for key in (key for key in after if key in before):
-        (kind, name), old, new = key, before[key], after[key]
-        values = _changed_values(old.values, new.values)
-        if not values or is_noise(name, old, new):
-            continue
-        if new.source == "prose" and topic_of(name) is OTHER and " " in values[1][0]:
-            continue
-        # Runs are often named after their model, and all their other paths after the run.
-        if topic_of(name).name == "model" or not (holds_any(values[0], good_names) and holds_any(values[1], bad_names)):
-            change = Change(kind=kind, name=name, before=some(values[0]), after=some(values[1]))
-            yield Difference(change, new.source, old.is_late and new.is_late)
-    for (kind, name), shown in _only_in(after, before, other_went_on=good.has_steps):
-        yield Difference(Change(kind=kind, name=name, before=None, after=some(shown.values)), shown.source)
+    yield from _in_both(before, after, run_names(good), run_names(bad))
+    for key, shown in _only_in(after, before, other_went_on=good.has_steps):
+        yield Difference(_change(key, (), shown.values), shown.source)
     dropped = dict(_only_in(before, after, other_went_on=bad.has_steps))
     for key, shown in before.items():
         if key not in after and (found := _in_error(key, shown, error)):
             yield found
         elif key in dropped:
-            yield Difference(Change(kind=key[0], name=key[1], before=some(shown.values), after=None), shown.source)
+            yield Difference(_change(key, shown.values, ()), shown.source)
 
 
 def some(values: Collection[str]) -> str | None:
@@ -74,15 +76,36 @@ def plain(value: str) -> str:
     return _SPELLINGS.get(value, value.replace(" ", ""))
 
 
+def _change(key: Key, before: Collection[str], after: Collection[str]) -> Change:
+    return Change(kind=key[0], name=key[1], before=some(before), after=some(after))
+
+
 def _settings(profile: RunProfile) -> Settings:
-    return {key: shown for key, shown in profile.shown.items() if key[0] in ("setting", "variable")}
+    settings = {key: shown for key, shown in profile.shown.items() if key[0] in ("setting", "variable")}
+    left_out = garbled(settings)
+    return {key: shown for key, shown in settings.items() if key not in left_out}
+
+
+def _named_as_missing_or_unknown(before: Settings, after: Settings, error: str) -> Iterator[Difference]:
+    """The error asks for a key that only the good run has, or refuses one that only the bad run has."""
+    quoted = {_last_name(word.replace("-", "_")).lower() for word in _QUOTED_KEY.findall(error)}
+    for mine, theirs, wording in ((before, after, _MISSING), (after, before, _UNKNOWN)):
+        for key, shown in mine.items() if wording.search(error) else ():
+            if key not in theirs and _last_name(key[1]).lower() in quoted and not is_noise(key[1], shown):
+                yield Difference(
+                    _change(key, shown.values if mine is before else (), shown.values if mine is after else ()), "error"
+                )
+
+
+def _last_name(name: str) -> str:
+    return name.rpartition(".")[2]
 
 
 def _matched_by_last_name(mine: Settings, theirs: Settings) -> Settings:
     """A setting may be in another section, or seem to be where the lines of two ranks are mixed."""
 
     def last(key: Key) -> Key:
-        return key[0], key[1].rpartition(".")[2]
+        return key[0], _last_name(key[1])
 
     unmatched = {last(key) for key in theirs if key not in mine}
     matched: Settings = {}
@@ -92,50 +115,110 @@ def _matched_by_last_name(mine: Settings, theirs: Settings) -> Settings:
     return matched
 
 
-def _changed_values(before: Collection[str], after: Collection[str]) -> tuple[list[str], list[str]] | None:
+def _in_both(before: Settings, after: Settings, good_names: set[str], bad_names: set[str]) -> Iterator[Difference]:
     """A name may have several values, such as a default and then what was given. Those of both runs are left out."""
-    old, new = _whole(before, after), _whole(after, before)
-    gone, added = [old[each] for each in old if each not in new], [new[each] for each in new if each not in old]
-    # A run that died early prints less, so a value that is only gone shows nothing.
-    return (gone or list(old.values()), added) if added and old else None
+    good_names, bad_names = good_names - bad_names, bad_names - good_names
+    last_shared = _last_shared_line(before, after)
+    for key in (key for key in after if key in before):
+        name, old, new = key[1], before[key], after[key]
+        topic = topic_of(name)
+        olds, news = _whole(old.values, new.values), _whole(new.values, old.values)
+        gone, added = _without(olds, news), _without(news, olds)
+        # Runs are often named after their model, and all their other paths after the run.
+        if (
+            topic.name != "model"
+            and any(is_made_from(each, bad_names) for each in added)
+            and any(is_made_from(each, good_names) for each in gone)
+        ):
+            gone = [each for each in gone if not is_made_from(each, good_names)]
+            added = [each for each in added if not is_made_from(each, bad_names)]
+        is_changed = added or any(_is_dropped(name, old, value, last_shared) for value in gone)
+        if not (is_changed and olds and news) or is_noise(name, old, new):
+            continue
+        if not (new.source == "prose" and topic is OTHER and " " in "".join(added)):
+            change = _change(key, gone or olds.values(), added or news.values())
+            yield Difference(change, new.source, old.is_late and new.is_late)
+
+
+def _is_dropped(name: str, shown: Shown, value: str, last_shared_line: int) -> bool:
+    """Whether a value that only the good run has is an override or an item that the bad run would have printed."""
+    # Two libraries may each print a number under one plain name.
+    is_one_setting = "." in name or shown.launches > 1 or not value[:1].isdigit()
+    was_printed = shown.values[value] <= last_shared_line or shown.launches > 1
+    return is_one_setting and was_printed and shown.source != "prose" and topic_of(name) is not OTHER
+
+
+def _without(values: dict[str, str], others: dict[str, str]) -> list[str]:
+    return [value for spelling, value in values.items() if spelling not in others]
 
 
 def _whole(values: Collection[str], others: Collection[str]) -> dict[str, str]:
     """By their plain spelling. Where ranks write at once, a line may be cut short or run into the next."""
     shared = [each for each in values if each in others]
+
+    def goes_on(short: str, long: str) -> bool:
+        # After a space or a comma comes another option, and `16` is no damaged `1`.
+        return long.startswith(short) and long[len(short)] not in " ," and not long.isdecimal()
+
     return {
         plain(value): value
         for value in values
-        if not any(each != value and (each.startswith(value) or value.startswith(each)) for each in shared)
-        or value in shared
+        if value in shared or not any(goes_on(value, each) or goes_on(each, value) for each in shared)
     }
+
+
+def _last_shared_line(mine: Settings, theirs: Settings) -> int:
+    """How far into my log the other run is known to have got."""
+    return max((shown.line for key, shown in mine.items() if key in theirs), default=0)
 
 
 def _only_in(mine: Settings, theirs: Settings, *, other_went_on: bool) -> Iterator[tuple[Key, Shown]]:
     """Settings that the other run would have printed if it had them."""
-    shared = [key for key in mine if key in theirs]
-    last_shared = max((mine[key].line for key in shared), default=0)
+    last_shared = _last_shared_line(mine, theirs)
     has_command = any(shown.source == "command" for shown in theirs.values())
-    sections = {key[1].rpartition(".")[0] for key in theirs}
-    keys = list(mine)
-    for index, key in enumerate(keys):
-        (kind, name), shown = key, mine[key]
+    in_shared_dump = _in_shared_dump(mine, theirs, other_went_on=other_went_on)
+    for key, shown in mine.items():
+        kind, name = key
         if key in theirs or shown.is_late or is_noise(name, shown):
             continue
-        if kind == "variable":
-            is_missed = bool(_RUNTIME_VARIABLE.match(name)) and (other_went_on or shown.line <= last_shared)
+        if kind == "variable" and _RUNTIME_VARIABLE.match(name):
+            is_missed = other_went_on or shown.line <= last_shared
         elif shown.source == "command":
             is_missed = has_command
         else:
-            has_neighbours = all(any(each in theirs for each in side) for side in _around(keys, index))
-            is_set = plain(next(iter(shown.values))) not in OFF and topic_of(name) is not OTHER
-            is_missed = shown.source == "dump" and has_neighbours and is_set and name.rpartition(".")[0] in sections
+            is_missed = key in in_shared_dump and _is_new_key(key, shown, theirs)
         if is_missed:
             yield key, shown
 
 
-def _around(keys: list[Key], index: int) -> tuple[list[Key], list[Key]]:
-    return keys[max(index - 4, 0) : index], keys[index + 1 : index + 5]
+def _is_new_key(key: Key, shown: Shown, theirs: Settings) -> bool:
+    (kind, name), value, topic = key, next(iter(shown.values)), topic_of(key[1])
+    if shown.source != "dump" or plain(value) in (*_OFF, SECTION) or topic.name in ("reporting", "derived"):
+        return False
+    # Where the section was `null`, that is the change. Where lines are mixed, a key may seem to be in a section.
+    section, flat = theirs.get((kind, name.rpartition(".")[0])), theirs.get((kind, _last_name(name)))
+    if (section and SECTION not in section.values) or (flat and value in flat.values):
+        return False
+    return kind == "setting" or topic is not OTHER
+
+
+def _in_shared_dump(mine: Settings, theirs: Settings, *, other_went_on: bool) -> set[Key]:
+    """Keys and whole sections that only I have, in a dump that both runs print."""
+    groups = [list(keys) for _, keys in groupby(mine, key=theirs.__contains__)]
+    found: set[Key] = set()
+    for earlier, keys, later in zip([[], *groups], groups, [*groups[1:], []], strict=False):
+        if keys[0] in theirs or len(keys) > _MAX_KEYS_IN_A_SECTION:
+            continue
+        follows = bool(earlier) and mine[keys[0]].line - mine[earlier[-1]].line <= _MAX_GAP_LINES
+        precedes = bool(later) and mine[later[0]].line - mine[keys[-1]].line <= _MAX_GAP_LINES
+        if follows and precedes:
+            found.update(keys)
+        elif (later and (earlier or precedes)) or (follows and other_went_on):
+            # Outside a dump, keys with no section may be of any other line of the log.
+            known = [key for key in keys if topic_of(key[1]) is not OTHER]
+            found.update(known if len(keys) <= _MAX_KEYS_OUTSIDE_A_DUMP else ())
+            found.update(key for key in (keys if follows or precedes else known) if "." in key[1])
+    return found
 
 
 def _in_error(key: Key, shown: Shown, error: str) -> Difference | None:
@@ -143,7 +226,7 @@ def _in_error(key: Key, shown: Shown, error: str) -> Difference | None:
     (kind, name), (before, *others) = key, shown.values
     if others or before == SECTION:
         return None
-    words = words_of(name.rpartition(".")[2]).split()
+    words = words_of(_last_name(name)).split()
     is_named = len(words) > 1 and all(word in error.lower() for word in words)
     if is_named and (named := re.search(rf"(?i)(?<![\w-]){'[ _-]'.join(words)}\b{_VALUE_AFTER_A_NAME}", error)):
         after = named[1] or named[2]

@@ -34,13 +34,17 @@ TOPICS = (
     Topic("timeout", "timeout", "collective_timeout rendezvous", "network"),
     Topic("network", r"(?:nccl|gloo|fi|ucx|ib|ofi|hccl) (?!debug)\w+|ifname|libfabric",
           "network collective_timeout rendezvous slowdown", "process_crash"),
+    Topic("hardware", r"dgx ?system|system name|(?:instance|machine|node|gpu|accelerator) (?:type|model|name)"
+          r"|device name|gres|^constraint$|^(?:job )?partition$",
+          "slowdown", "gpu_memory host_memory device_setup cuda_kernel"),
     Topic("devices", r"visible devices|gpu ids|accelerator|device (?:map|type)|^device$",
           "device_setup", f"{_LOAD} host_memory"),
     Topic("accumulation", r"accum\w*|grad acc|micro ?batches",
           "", f"{_LOAD} config"),
     Topic("global batch", r"(?:global|total|effective) (?:\w+ )?(?:batch|bs)\w*|gbs",
           "slowdown", f"{_LOAD} config", 1),
-    Topic("batch", r"batch ?size|batch$|batch per|m?bsz?|num generations|samples per prompt|rollouts|rollout n",
+    Topic("batch", r"batch ?size|batch$|batch per|(?:samples|imgs|images) per (?:gpu|device)"
+          r"|m?bsz?|num generations|samples per prompt|rollouts|rollout n",
           _LOAD, f"host_memory numerics collective_mismatch {_SHAPES}", 1),
     Topic("length", r"seq(?:uence)? ?len\w*|length(?! penalty)|len|(?:max|batched) (?:\w+ )?tokens?"
           r"|context (?:size|window)|n ctx|max position\w*|resolution|pixels"
@@ -61,13 +65,13 @@ TOPICS = (
           "collective_mismatch", f"{_LOAD} {_LAYOUT}"),
     Topic("vocabulary", r"vocab\w*|classes|labels|tokenizer",
           "cuda_kernel checkpoint_mismatch", f"{_LOAD} data model_code"),
-    Topic("model size", r"n?layers?|n?hidden|dim|d model|n embd|n?heads?|depths?|width|channels|experts|moe"
+    Topic("model size", r"n?layers?|n?hidden|dim|d model|n embd|n?heads?|depths?|width|channels(?! last)|experts|moe"
           r"|model size|lora r(?:ank)?",
           f"{_LOAD} checkpoint_mismatch", f"host_memory {_SHAPES}", 1),
     Topic("precision", r"dtype|precision|(?:bf|fp|tf|int|b?float) ?(?:4|8|16|32)|amp|quant\w*|\d ?bits?|half|autocast",
           f"{_LOAD} numerics", f"environment {_SHAPES}", 1),
-    Topic("kernels", r"(?:attn|attention)(?! drop)|flash|fus(?:ed|ion)|compile|kernels?(?! size)|backend"
-          r"|cuda ?graphs?|eager|impl\w*|liger",
+    Topic("kernels", r"(?:attn|attention)(?! drop)|flash|fus(?:ed|ion)|compile|kernels?(?! size| version| driver)"
+          r"|backend|cuda ?graphs?|eager|impl\w*|liger|xformers|channels last",
           _LOAD, "cuda_kernel numerics environment process_crash", -1),
     Topic("adapters", r"q?lora(?! alpha| dropout)|peft|freeze|frozen|(?:finetuning|train) type",
           "gpu_memory checkpoint_mismatch", "slowdown", -1),
@@ -108,7 +112,7 @@ _AMOUNTS: dict[str, dict[str, float]] = {
 
 def words_of(name: str) -> str:
     """`model.hiddenSize` gives `model hidden size`."""
-    return " ".join(re.findall(r"[a-z0-9]+", re.sub(r"(?<=[a-z])(?=[A-Z][a-z])", " ", name).lower()))
+    return " ".join(re.findall(r"[a-z0-9]+", re.sub(r"(?<=[a-z\d])(?=[A-Z][a-z])", " ", name).lower()))
 
 
 @lru_cache(maxsize=4096)
