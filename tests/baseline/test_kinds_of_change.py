@@ -175,3 +175,13 @@ def test_a_name_from_the_mixed_lines_of_two_ranks(mixed):
 )
 def test_sentences_timers_and_run_names_are_no_settings(text):
     assert changes(text.replace("@", "4"), text.replace("@", "8")) == []
+
+
+def test_a_run_that_printed_no_settings_is_not_said_to_lack_a_key(compare):
+    error = "AttributeError: 'Head' object has no attribute 'pooling'"
+    assert names(compare("dim: 4\npooling: mean\n" + steps(1, 3), traceback(error))) == []
+
+
+def test_what_is_printed_after_the_first_step_ranks_lower(compare):
+    text = "patience: @\n" + steps(1, 3) + "hits: @\n"
+    assert names(compare(text.replace("@", "4"), text.replace("@", "8"))) == ["patience", "hits"]

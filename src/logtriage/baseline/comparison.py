@@ -9,7 +9,7 @@ from logtriage.analysis import Analysis
 from logtriage.baseline.differences import MIN_RATIO, Run, differences, slowdown
 from logtriage.baseline.ranking import Failure, explains, ranked
 from logtriage.baseline.run_profile import RunProfile
-from logtriage.baseline.settings import Difference
+from logtriage.baseline.values import Difference
 from logtriage.diagnose.facts import facts_of
 from logtriage.diagnose.fixes import MAX_FIXES, choose_fixes
 from logtriage.errors import LogtriageError

@@ -6,7 +6,8 @@ from typing import NamedTuple
 from logtriage.baseline.messages import changed_messages, new_warnings
 from logtriage.baseline.noise import is_volatile
 from logtriage.baseline.run_profile import RunProfile
-from logtriage.baseline.settings import Difference, changed_settings, some
+from logtriage.baseline.settings import changed_settings
+from logtriage.baseline.values import Difference, some
 from logtriage.engine import Diagnosis
 from logtriage.incident import Change
 

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 
 from logtriage.baseline.noise import is_volatile
 from logtriage.baseline.run_profile import RunProfile
-from logtriage.baseline.settings import Difference
+from logtriage.baseline.values import Difference
 from logtriage.incident import Change
 from logtriage.redact import sanitize
 

@@ -7,8 +7,8 @@ from itertools import count
 from typing import NamedTuple
 
 from logtriage.baseline.messages import BLANK
-from logtriage.baseline.settings import Difference, plain
 from logtriage.baseline.topics import OTHER, growth, topic_of, words_of
+from logtriage.baseline.values import Difference, plain
 from logtriage.detect.run_facts import SETTINGS
 from logtriage.detect.versions import PACKAGES
 from logtriage.incident import Category, Change
@@ -28,11 +28,9 @@ _OTHER_HOSTS = -2.0
 # What is added to the relevance.
 _NAMED_BY_THE_ERROR = 4.0
 _WORLD_SIZE = 0.75
-_PACKAGE_AND_CODE_ERROR = 0.5
 _WELL_KNOWN_NAME = 0.3
 _EACH_DOUBLING, _MAX_DOUBLINGS = 0.1, 3
 _EACH_REPEAT_OF_A_TOPIC, _MAX_REPEATS = -0.4, 3
-_ALIAS = -1.0
 _IN_ONE_LOG_ONLY = -1.0
 _AFTER_THE_FIRST_STEP = -1.0
 _OF_EVALUATION = -1.25
@@ -92,9 +90,8 @@ def ranked(found: Iterable[Difference], failure: Failure) -> list[Difference]:
         # A section that came or went may have dozens of keys.
         if change.kind == "setting" and score < _UNKNOWN and is_one_sided and next(lesser_keys) > _MAX_LESSER_KEYS:
             continue
-        is_alias = bool(topic) and any(topic_of(other).name == topic for other in alike)
         repeats = min(topics[topic], _MAX_REPEATS) if topic else 0
-        result.append((score + _ALIAS * is_alias + _EACH_REPEAT_OF_A_TOPIC * repeats, each))
+        result.append((score + _EACH_REPEAT_OF_A_TOPIC * repeats, each))
         topics[topic] += 1
         alike.append(words)
     return [each for _, each in sorted(result, key=lambda x: -x[0])]
@@ -167,7 +164,7 @@ def _version_relevance(name: str, failure: Failure) -> float:
         return _CAUSES
     if _GPU_STACK.search(name) and category in _BROKEN_BY_GPU_STACK:
         return _CAUSES
-    return (_BEARS_ON if name in PACKAGES else _OTHER_PACKAGE) + _PACKAGE_AND_CODE_ERROR * (category in _BROKEN_BY_CODE)
+    return _BEARS_ON if name in PACKAGES else _OTHER_PACKAGE
 
 
 def _setting_relevance(change: Change, failure: Failure) -> float:
