@@ -23,7 +23,9 @@ def keys_in_source():
 def test_every_key_that_is_used_exists_and_every_key_is_used():
     included = {fix for group in load_fixes().values() for fix in group.fixes if isinstance(fix, str)}
     signatures = (
-        each for path in bundled.PATTERNS.glob("*.yaml") for each in yaml.load(path.read_text(), yaml.CSafeLoader)["signatures"]
+        each
+        for path in bundled.PATTERNS.glob("*.yaml")
+        for each in yaml.load(path.read_text(), yaml.CSafeLoader)["signatures"]
     )
     included |= {fix for signature in signatures for fix in signature.get("fixes", []) if isinstance(fix, str)}
     assert {*keys_in_source(), *included, *GUESSABLE} == load_fixes().keys()

@@ -7,6 +7,8 @@ from functools import cache
 
 import regex
 
+from logtriage.signatures.required_words import may_match
+
 CONDITION = re.compile(r"^([A-Za-z_][\w.-]*) *(?:(<=|>=|!=|<|>|=|~) *(\S.*))?$")
 
 _ORDERINGS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
@@ -39,7 +41,7 @@ def holds(condition: str, facts: Mapping[str, str]) -> bool:
     if not comparison:
         return actual not in _OFF
     if comparison == "~":
-        return _is_found(found[3], facts[found[1]])
+        return may_match(found[3], actual) and _is_found(found[3], facts[found[1]])
     if comparison not in _ORDERINGS:
         # A fact may be a list, such as `verl, vllm, ray`.
         return {actual, *actual.split(", ")}.isdisjoint(wanted.split("|")) == (comparison == "!=")

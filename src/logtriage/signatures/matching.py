@@ -7,6 +7,7 @@ from functools import cache, cached_property, lru_cache
 import regex
 
 from logtriage.shapes import MAX_SHAPE_CHARS, by_shape, treats_digits_alike
+from logtriage.signatures.required_words import may_match
 from logtriage.signatures.schema import Signature
 
 PATTERN_TIMEOUT_SECONDS = 0.25
@@ -107,7 +108,10 @@ class Catalogue:
     def _search(
         self, signature: Signature, patterns: Iterable[str], text: str, position: int = 0
     ) -> regex.Match[str] | None:
+        lower = text.lower()
         for pattern in patterns:
+            if not may_match(pattern, lower):
+                continue
             try:
                 if found := _compiled(pattern).search(
                     text, position, concurrent=False, timeout=PATTERN_TIMEOUT_SECONDS
