@@ -2,7 +2,8 @@
 
 import operator
 import re
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from functools import cache
 
 from logtriage.incident import Fix
 from logtriage.redact import sanitize, shorten
@@ -47,11 +48,15 @@ def _evaluate(expression: str, values: Mapping[str, str]) -> str | None:
     return str(result) if result > 0 else None
 
 
-def names_used(fix: FixTemplate) -> Iterator[str]:
+def names_used(fix: FixTemplate) -> Sequence[str]:
     """The facts and values that a fix tests or quotes."""
-    for expression, _ in PLACEHOLDER.findall(f"{fix.summary} {fix.snippet}"):
-        yield from expression.split()[::2]
-    yield from map(fact_of, [*fix.only_if, *fix.unless])
+    return _names_in(fix.summary, fix.snippet, *fix.only_if, *fix.unless)
+
+
+@cache
+def _names_in(summary: str, snippet: str | None, *conditions: str) -> Sequence[str]:
+    expressions = (expression for expression, _ in PLACEHOLDER.findall(f"{summary} {snippet}"))
+    return (*(name for each in expressions for name in each.split()[::2]), *map(fact_of, conditions))
 
 
 def choose_fixes(templates: Iterable[FixTemplate], values: Mapping[str, str], frameworks: Collection[str]) -> list[Fix]:
@@ -59,14 +64,9 @@ def choose_fixes(templates: Iterable[FixTemplate], values: Mapping[str, str], fr
     safe = {name: value for name, value in values.items() if _SAFE_IN_A_SHELL.fullmatch(value)}
     fixes: dict[str, Fix] = {}
     for each in templates:
-        summary = fill(each.summary, values)
         has_room = len(fixes) < MAX_FIXES or each.always
-        if (
-            summary
-            and has_room
-            and _fits(each, values, frameworks)
-            and (not each.snippet or fill(each.snippet, values))
-        ):
+        summary = fill(each.summary, values) if has_room and _fits(each, values, frameworks) else None
+        if summary and (not each.snippet or fill(each.snippet, values)):
             snippet = each.snippet and fill(each.snippet.rstrip(), safe, _MAX_PASTED_CHARS)
             fixes.setdefault(summary, Fix(summary=summary, snippet=snippet, reference=each.reference))
     return list(fixes.values())

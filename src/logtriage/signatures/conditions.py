@@ -20,7 +20,6 @@ _parsed = cache(CONDITION.match)
 _compiled = cache(regex.compile)
 
 
-@cache
 def fact_of(condition: str) -> str:
     """The name of the fact that a condition tests."""
     return re.split(r"[ <>!=~]", condition, maxsplit=1)[0]
