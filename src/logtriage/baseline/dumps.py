@@ -6,7 +6,12 @@ from functools import lru_cache
 from typing import Literal, NamedTuple
 
 from logtriage.baseline.commands import arguments_in, is_command
-from logtriage.detect.echoed_settings import settings_in, settings_in_sentence, without_logger_header
+from logtriage.detect.echoed_settings import (
+    settings_in,
+    settings_in_sentence,
+    without_enum_class,
+    without_logger_header,
+)
 
 # `prose` is a label with spaces, or a sentence. `error` is the failure's message.
 Source = Literal["command", "dump", "prose", "error"]
@@ -45,7 +50,6 @@ _TOKEN = re.compile(
 )
 _PAIR = re.compile(r"\(('\w{1,80}'), ([^()]{1,300})\)")
 _LIST_ITEM = re.compile(r"""(?:[\w./-]{1,300}|'[^']{1,300}'|"[^"]{1,300}")(?=[,\])]*$)""")
-_ENUM = re.compile(r"<?[A-Z]\w*\.(\w+)(?:: .*>)?")
 _ENUM_IN_A_LIST = re.compile(r"(?<=[\[ ])<[A-Z]\w{0,60}\.\w{1,60}: ('\w{1,60}')>(?=\]|, <)")
 # As in `Namespace(opts=['SOLVER.BASE_LR', '0.1'])` and `overrides: ['optim.lr=0.1']`.
 _OVERRIDES = re.compile(r"\b(?:opts|overrides?|set_cfgs)'?(?:=|: | +)\['(.{1,4000}?)'\]")
@@ -160,5 +164,4 @@ def _path(sections: list[_Section], name: str) -> str:
 
 
 def _value(text: str) -> str:
-    text = text.strip("'\"").rstrip(".") or "''"
-    return enum[1] if (enum := _ENUM.fullmatch(text)) else text
+    return without_enum_class(text.strip("'\"").rstrip(".") or "''")

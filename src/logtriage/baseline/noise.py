@@ -6,6 +6,7 @@ from collections.abc import Iterable
 
 from logtriage.baseline.run_profile import Key, RunProfile, Shown
 from logtriage.baseline.topics import OTHER, topic_of, words_of
+from logtriage.baseline.values import last_name
 
 # A name with more values than this in one log is a counter or a measurement.
 _MAX_VALUES = 3
@@ -63,7 +64,7 @@ def is_volatile(value: str) -> bool:
 def is_noise(name: str, *sides: Shown) -> bool:
     """Whether a setting says when or where the run was, or what came of it."""
     values, topic = [value for side in sides for value in side.values], topic_of(name).name
-    if _names_the_run(name) or name.lower() in _BARE_IDENTITIES or _IDENTITY.search(words_of(name.rpartition(".")[2])):
+    if _names_the_run(name) or name.lower() in _BARE_IDENTITIES or _IDENTITY.search(words_of(last_name(name))):
         return True
     most_values = _MAX_ITEMS if "." in name else _MAX_VALUES
     if any(len(side.values) > most_values * side.launches for side in sides) or any(map(_CODE.match, values)):
@@ -100,7 +101,7 @@ def garbled(settings: dict[Key, Shown]) -> set[Key]:
     """Where ranks write at once, a name loses its start or gets another's end. The whole name is printed more often."""
     starts: Counter[str] = Counter()
     ends: Counter[str] = Counter()
-    names = {key: key[1].rpartition(".")[2] for key in settings}
+    names = {key: last_name(key[1]) for key in settings}
     for key, name in names.items():
         if (times := settings[key].times_printed) > 1:
             for cut in (each.start() for each in _INSIDE_A_WORD.finditer(name)):

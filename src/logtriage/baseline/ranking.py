@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from logtriage.baseline.messages import BLANK
 from logtriage.baseline.topics import OTHER, growth, topic_of, words_of
-from logtriage.baseline.values import Difference, plain
+from logtriage.baseline.values import Difference, last_name, plain
 from logtriage.detect.run_facts import SETTINGS
 from logtriage.detect.versions import PACKAGES
 from logtriage.incident import Category, Change
@@ -117,7 +117,7 @@ def _score(difference: Difference, failure: Failure) -> float:
         max(_relevance(each, failure) for each in (change, *_said_by_the_values(change)))
         + _NAMED_BY_THE_ERROR * is_named
         + _SOURCE_SCORES[difference.source]
-        + _WELL_KNOWN_NAME * (change.name.rpartition(".")[2] in _WELL_KNOWN)
+        + _WELL_KNOWN_NAME * (last_name(change.name) in _WELL_KNOWN)
         + _EACH_DOUBLING * min(abs(growth(change.name, change.before, change.after)), _MAX_DOUBLINGS)
         + _IN_ONE_LOG_ONLY * is_one_sided
         + _AFTER_THE_FIRST_STEP * difference.is_late
@@ -200,7 +200,7 @@ def _is_named(change: Change, failure: Failure) -> bool:
     """Whether the error's message has the name, or the new value where that is no chance."""
     if change.kind == "hosts" or failure.category in ("scheduler", "peer_lost"):
         return False
-    name, value, topic = change.name.rpartition(".")[2], change.after or "", topic_of(change.name)
+    name, value, topic = last_name(change.name), change.after or "", topic_of(change.name)
     terms = []
     if change.kind == "version":
         terms += [re.escape(name).replace(r"\-", "[-_]")] * (name not in ("torch", "cuda", "python", "nccl", "driver"))

@@ -11,7 +11,6 @@ from logtriage.detect.metrics import Reading, read_metrics
 from logtriage.detect.prefixes import ProcessId, split_prefixes
 from logtriage.detect.versions import versions_in
 from logtriage.incident import ChangeKind
-from logtriage.redact import ESCAPE_SEQUENCE
 from logtriage.sources.decoding import Decoder
 
 # Jobs print their settings at start-up, and every rank prints the same.
@@ -54,7 +53,6 @@ _BEFORE_CODE = re.compile(r'Traceback \(|\s*File "|\S+\.py:\d+: \w+Warning')
 # `srun --label` puts a line break where a rank's buffer ends. The rest has the task's label, and not the rank's.
 _BROKEN_LINE = re.compile(r"^( *\d+: )(\[(?:default\d+\]:.*|[a-z]{0,7}\d?))\n\1(?!\[)", re.MULTILINE)
 _DOTTED_NUMBER = re.compile(r"\d\.\d|cudaDriverVersion")
-_ESCAPES = re.compile(ESCAPE_SEQUENCE)
 _NO_DIGITS = str.maketrans("", "", "0123456789 ")
 _VOLATILE = re.compile(r"\S*[/\d]\S*")
 
@@ -104,7 +102,7 @@ class RunProfile:
         self._total_bytes += room
         if not chunk:
             text = Decoder().feed(bytes(self._starts.pop(stream)), last=True).decode(errors="replace")
-            self._read_file(_unwrapped(_BROKEN_LINE.sub(r"\1\2", _ESCAPES.sub("", text)).splitlines()))
+            self._read_file(_unwrapped(_BROKEN_LINE.sub(r"\1\2", text).splitlines()))
 
     def _read_file(self, lines: list[str]) -> None:
         split = [split_prefixes(line, ProcessId()) for line in lines]

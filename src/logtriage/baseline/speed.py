@@ -2,9 +2,9 @@
 
 import re
 from collections import defaultdict
-from statistics import median
 
 from logtriage.detect.metrics import Reading
+from logtriage.detect.metrics.series import median
 from logtriage.detect.timestamps import seconds_between, time_in
 
 _MIN_SAMPLES = 2

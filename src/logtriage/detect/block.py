@@ -33,7 +33,6 @@ class Block:
         self._numbers = numbers
         self.is_counted = not numbers
         self.flat = text.replace(b"\r", b"\n") if b"\r" in text else text
-        self.view = memoryview(self.flat)
         self._counted_to = self._newlines = 0
 
     def bounds(self, position: int) -> tuple[int, int]:
@@ -45,7 +44,7 @@ class Block:
 
     def decoded(self, start: int, end: int) -> str:
         """A line, without what a collector added to it."""
-        return self.prefixes.plain(_line(self.text[start:end]), self.offset + start)
+        return self.prefixes.plain(self.line(start, end), self.offset + start)
 
     def read(self, start: int, end: int, before: "Tail") -> str:
         """As `decoded`, but also learns the stream's prefix. `before` ends where the block starts."""
@@ -55,7 +54,7 @@ class Block:
             lines = text.splitlines()[len(text) < self.offset + start :]
             return [_line(line) for line in lines if line.strip()][-LINES_BEFORE:]
 
-        return self.prefixes.read(_line(self.text[start:end]), self.offset + start, lines_before)
+        return self.prefixes.read(self.line(start, end), self.offset + start, lines_before)
 
     def number_at(self, position: int) -> int:
         index = self.newlines_before(position)

@@ -47,14 +47,18 @@ def without_logger_header(text: str) -> str:
     return text[header.end() if header else 0 :]
 
 
+def without_enum_class(value: str) -> str:
+    """`<Mode.FAST: 1>` gives `FAST`. Any other value stays as it is."""
+    return enum[1] if (enum := _ENUM.fullmatch(value)) else value
+
+
 def settings_in(text: str) -> Iterator[tuple[str, str]]:
     """Each name and value on a line. Names are in snake case, and variables stay in upper case."""
     for name, value in _pairs(without_logger_header(text[:_MAX_LINE_CHARS]).rstrip()):
         value = value.strip(" |│,'\"")
         if value and len(value) <= _MAX_VALUE_CHARS:
-            enum = _ENUM.fullmatch(value)
             name = "_".join(re.findall(r"[\w.]+", name))
-            yield name if name.isupper() else name.lower(), enum[1] if enum else value
+            yield name if name.isupper() else name.lower(), without_enum_class(value)
 
 
 def settings_in_sentence(text: str) -> Iterator[tuple[str, str]]:

@@ -17,7 +17,7 @@ from logtriage.detect.findings import MAX_PROCESSES, Finding, Line
 from logtriage.detect.prefixes import split_prefixes
 from logtriage.detect.timeline import Attempt, Recurrence
 from logtriage.detect.timestamps import time_in
-from logtriage.detect.tracebacks import Hit, Trace
+from logtriage.detect.tracebacks import Hit, Trace, frames_in
 from logtriage.detect.triggers import Topic, TriggerHits
 from logtriage.signatures.matching import Catalogue
 
@@ -49,7 +49,6 @@ _WHOLE = re.compile(
 _UNFINISHED = re.compile(
     rb"%(prefix)b(?:%(link)b(?:%(blank)b)?|(?:%(link)b%(blank)b(?P=prefix))?%(header)b(?:%(frame)b)*+)" % _PARTS
 )
-_FRAME = re.compile(r'File "([^"]{1,400})", line \d+, in (\S+)')
 _ONLY_TRACEBACK = frozenset([Topic.TRACEBACK])
 
 
@@ -165,7 +164,7 @@ def _recurs(attempt: Attempt, kind: str) -> bool:
 def _is_known_failure(found: re.Match[bytes], message: str, candidates: frozenset[str], catalogue: Catalogue) -> bool:
     if not (matches := catalogue.match(message, candidates)):
         return False
-    frames = tuple(f"{path}:{function}" for path, function in _FRAME.findall(found[0].decode(errors="replace")))
+    frames = tuple(frame.qualified_function for frame in frames_in(found[0].decode(errors="replace")))
     return bool(catalogue.fitting_frames(frames, frozenset(each.signature for each in matches)))
 
 

@@ -84,7 +84,7 @@ class RunFacts:
         names, scanner = _scanner()
         counted: dict[str, int] = {}
         line_end = -1
-        for position, index in scanner.hits(block.view[: limit - block.offset]):
+        for position, index in scanner.hits(memoryview(block.flat)[: limit - block.offset]):
             name = names[index]
             if self.lines_read.get(name, 0) >= MAX_LINES_A_TRIGGER or position <= counted.get(name, -1):
                 continue

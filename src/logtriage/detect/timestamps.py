@@ -113,7 +113,7 @@ def dated(time: float, reference: float | None) -> float:
 def seconds_between(earlier: float | None, later: float | None) -> float | None:
     if earlier is None or later is None:
         return None
-    if (earlier >= _FIRST_REAL_TIME) == (later >= _FIRST_REAL_TIME):
+    if has_year(earlier) == has_year(later):
         return later - earlier
     return dated(later, earlier) - dated(earlier, later)
 

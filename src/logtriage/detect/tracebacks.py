@@ -73,6 +73,11 @@ def is_traceback_line(text: str) -> bool:
     return is_marker or bool(_FRAME.search(text) or _OBVIOUS_EXCEPTION.match(text.strip()))
 
 
+def frames_in(text: str) -> list[Frame]:
+    """The frames of a whole traceback that name their function."""
+    return [Frame(path, int(line), function) for path, line, function in _FRAME.findall(text) if function]
+
+
 @dataclass(slots=True)
 class Hit:
     """A signature's match on a line of an exception's message."""

@@ -3,9 +3,9 @@
 import re
 from dataclasses import dataclass, field, replace
 from itertools import islice
-from statistics import median
 
 from logtriage.detect.metrics import Sample, read_metrics
+from logtriage.detect.metrics.series import median
 from logtriage.detect.prefixes import ProcessId
 from logtriage.diagnose.attempt.context import AttemptContext
 from logtriage.diagnose.draft import EvidenceLine, IncidentDraft
